@@ -2,9 +2,9 @@ import duckdb
 import pytest
 
 from probant.book.catalog import read_catalog
+from probant.book.engine import parquet
 from probant.intake.load import LoadOptions, load_files
-from probant.intake.totals import amount_of
-from probant.intake.values import parquet
+from probant.intake.sums import sums_by
 from probant.workspace import Workspace
 
 
@@ -32,16 +32,20 @@ class Desk:
     def last(self):
         return self.catalog.deliveries[-1]
 
+    def table(self, delivery=None):
+        return parquet([self.workspace.deliveries / (delivery or self.last).id / "rows.parquet"])
+
     def select(self, columns, delivery=None):
-        path = self.workspace.deliveries / (delivery or self.last).id / "rows.parquet"
         with duckdb.connect() as database:
-            return database.execute(f"select {columns} from {parquet(path)}").fetchall()
+            return database.execute(f"select {columns} from {self.table(delivery)}").fetchall()
 
     def lines(self):
         return [line for (line,) in self.select("line")]
 
     def amounts(self):
-        return [amount for (amount,) in self.select(amount_of(self.last.parts))]
+        query = sums_by("(part_no, line)", self.table(), self.last.parts)
+        with duckdb.connect() as database:
+            return [amount for _, amount in database.execute(f"{query} order by key").fetchall()]
 
 
 @pytest.fixture

@@ -73,6 +73,7 @@ def test_markup_within_a_cell_loses_none_of_its_text(desk, name):
 SHEET = zipped("xl/worksheets/sheet1.xml")
 UNREADABLE = {
     "locked workbook": ((FILES / "locked.xlsx").read_bytes(), "protected by a password"),
+    "locked binary workbook": ((FILES / "locked.xls").read_bytes(), "protected by a password"),
     "locked member": (overwritten(SHEET, SHEET.index(b"PK\1\2") + 8, b"\1"), "protected by a password"),
     "locked ods": (locked_opendocument("content.xml"), "protected by a password"),
     "wholly locked ods": (locked_opendocument("encrypted-package"), "protected by a password"),

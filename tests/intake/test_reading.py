@@ -15,7 +15,19 @@ KEYED = "exposure_id,counterparty,amount / "
     ("text", "lines"),
     [
         (BARE + "Aster,4 / Birch,5 / Total,9", [2, 3]),
-        (BARE + "Aster,4 / Birch,5 / Total,70", [2, 3, 4]),
+        (BARE + "Aster,4 / Total,70 / Birch,5", [2, 3, 4]),
+        (BARE + "Total,7 / Aster,4 / Birch,5", [2, 3, 4]),
+        (BARE + "Total,9 / Aster,4 / Birch,5", [3, 4]),
+        (BARE + "Aster,4 / of which secured,3 / Birch,5 / Total,9", [2, 4]),
+        (BARE + "Aster,4 / Birch,5 / Bonds,9 / Cedar,1 / Elm,2 / Loans,3", [2, 3, 5, 6]),
+        (BARE + "Bonds,9 / Aster,4 / Birch,5 / Loans,3 / Cedar,1 / Elm,2", [3, 4, 6, 7]),
+        (BARE + "Aster,4 / dont Aster SA,3 / Davon Holdings Ltd,5 / Davon besichert,1", [2, 4]),
+        (BARE + "Others,4 / Aster,4 / Banks,4", [2, 3, 4]),
+        (BARE + "Aster,4 / Birch,5 / A reporter,9 /  / Report,9 / Cedar,1 / S/Total,1 / Ensemble,10", [2, 3, 7]),
+        (BARE + "Total Energies,4 / Total Energies Total,4 / Aster SA,2 / Aster SA,3 / Total Aster SA,5", [2, 4, 5]),
+        ("name,product,amount / Aster,loan,4 / Aster,bond,5 / Aster, Total ,9 / Birch,loan,1", [2, 3, 5]),
+        ("name,product,amount / Aster,loan,4 / ,bond,4", [2, 3]),
+        ("type,name,amount / D,Aster,4 / D,Birch,5 / T,2,9", [2, 3]),
         (BARE + "Aster,4 / Total,4 / Birch,5 / Cedar,1 / Total,6 / ,10", [2, 4, 5]),
         (BARE + "Aster,4 / Birch, / Cedar,to come / ,7", [2, 3, 4, 5]),
         (BARE + "Aster,4 / Birch,5 / Number of rows,2 /  / Source: ledger", [2, 3]),
@@ -37,6 +49,23 @@ def test_figures_that_do_not_hold_become_remarks(desk):
     desk.load_euros(KEYED + "K1,Aster,4 / K2,Birch,5 / ,Total,12", control_rows=3, control_total=9)
     found = [(remark.code, remark.expected, remark.found) for remark in desk.last.remarks]
     assert found == [("control_total", 12, 9), ("control_rows", 3, 2)]
+
+
+@pytest.mark.parametrize(
+    ("text", "lines", "remark"),
+    [
+        (BARE + "Aster,4 / Birch,5 / Total,70", [2, 3, 4], ("doubtful_total", 70, 9, 4)),
+        (BARE + "Total,12 / Aster,4 / Birch,5 / Elm,n/a", [2, 3, 4, 5], ("doubtful_total", 12, 9, 2)),
+        (BARE + "Aster,40 / Birch,59 / Total Paris,100 / Elm,1", [2, 3, 4, 5], ("doubtful_total", 100, 99, 4)),
+        (BARE + "Aster,4000 / Birch,5000 / Total,9001", [2, 3], ("control_total", 9001, 9000, None)),
+        (BARE + "Aster,4 / Birch,5 / Total,9 / Budget,50", [2, 3, 5], ("control_total", 9, 59, None)),
+        (BARE + "Aster,4 /  / Birch,5 / Grand total,5", [2, 4], ("control_total", 5, 9, None)),
+    ],
+)
+def test_a_total_that_is_off_is_never_silent(shared_desk, text, lines, remark):
+    shared_desk.load_euros(text)
+    assert shared_desk.lines() == lines
+    assert [(one.code, one.expected, one.found, one.line) for one in shared_desk.last.remarks] == [remark]
 
 
 def test_extra_fields_are_malformed_and_other_cells_are_kept(desk):
@@ -86,3 +115,36 @@ def test_split_periods_land_as_their_last_day(desk):
     desk.load("Month,Name,Amount (EUR) / 2026-01,Aster,1 / 2026-02,Aster,2 / ,Birch,3", split_by_date=True)
     landed = {one.date: desk.select("line, as_of", one) for one in desk.catalog.deliveries}
     assert landed == {date(2026, 1, 31): [(2, "2026-01-31")], date(2026, 2, 28): [(3, "2026-02-28"), (4, "(no date)")]}
+
+
+def test_sections_of_any_length_add_up_to_their_subtotals(desk):
+    lines, whole = ["counterparty;amount"], 0
+    for length in (3, 252, 256, 700, 2, 1300):
+        amounts = [1000 + number % 7 for number in range(length)]
+        lines += [f"Aster {amount};{amount if amount % 2 else f'{amount / 1000}k'}" for amount in amounts]
+        lines.append(f"Total;{sum(amounts)}")
+        whole += sum(amounts)
+    desk.load_euros(" / ".join(lines), decimal=".")
+    assert (len(desk.lines()), desk.last.remarks, sum(desk.amounts())) == (2513, [], whole)
+
+
+def test_odd_lines_deep_in_a_long_file_keep_their_place(desk):
+    rows = [f"K{number},Aster Holding number {number},4" for number in range(60_000)]
+    for place in range(20_000, 60_000, 9_000):
+        rows[place] += ",stray"
+    rows[41_234] = 'K41234,"Aster\nHolding",4'
+    desk.load_euros("\n".join(["exposure_id,counterparty,amount", *rows]))
+    landed = desk.select("exposure_id, line, is_malformed")
+    assert landed == [(f"K{n}", n + 2 + (n > 41_234), row.endswith("stray")) for n, row in enumerate(rows)]
+
+
+def test_a_load_names_the_columns_that_it_passes_over(desk):
+    (file,) = desk.load_euros("N° contrat,Client,Notional,MtM / C1,Aster,40,4 / C1,Aster,40,4").files
+    assert file.notes[0] == "Columns not used: 'N° contrat', 'MtM'."
+    assert "--column 'exposure_id=N° contrat'" in file.notes[1]
+
+
+def test_a_list_of_counterparties_is_not_steered_into_the_book(desk):
+    with pytest.raises(InputError) as refusal:
+        desk.load_euros("Client,Parent,Limit / Aster,Birch,4000")
+    assert "--kind counterparties" in refusal.value.next_step and "amount=Limit" not in refusal.value.next_step

@@ -14,6 +14,7 @@ MAX_CELL_CHARACTERS = 131_072  # That of Python's csv module.
 MAX_LINE_BYTES = 8 * 2**20
 MAX_TABLES = 1000
 MAX_DATES = 500
+CLEAR_STRAYS = "Clear the stray cells far from the table, or save the sheet as CSV."
 
 
 def check_width(columns: int, line: int) -> None:
@@ -22,6 +23,12 @@ def check_width(columns: int, line: int) -> None:
             f"line {line} has {columns:,} columns, and the limit is {MAX_COLUMNS:,}.",
             "Export fewer columns, or name the right separator with --separator.",
         )
+
+
+def check_area(columns: int, rows: int) -> None:
+    """A sheet is read as a full rectangle, so one stray cell far away would exhaust the memory."""
+    if columns > MAX_COLUMNS or columns * rows > MAX_SHEET_CELLS:
+        raise InputError(f"a sheet spans more than {MAX_COLUMNS:,} columns or {MAX_SHEET_CELLS:,} cells.", CLEAR_STRAYS)
 
 
 def cell_too_long(line: int) -> InputError:

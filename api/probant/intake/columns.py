@@ -44,6 +44,7 @@ class Columns:
     rows: list[Record]
     found: dict[str, int] = field(default_factory=dict)
     absent: set[str] = field(default_factory=set)  # Fields that the user says the file lacks.
+    upper: list[str] = field(default_factory=list)  # The first line of a header of two.
 
     @property
     def headers(self) -> list[str]:
@@ -65,13 +66,16 @@ class Columns:
     def is_open(self, name: str) -> bool:
         return name not in self.found and name not in self.absent
 
+    def places(self, header: str) -> list[int]:
+        return places_of(header, self.header.cells) or places_of(header, self.upper)
+
     def take_named(self, wanted: dict[str, str], must_exist: bool) -> None:
         """Take the columns that the user named."""
         for name, header in wanted.items():
             if not header.strip():
                 self.absent.add(name)
                 continue
-            places = places_of(header, self.header.cells)
+            places = self.places(header)
             if len(places) > 1:
                 raise self.several(name, places)
             if places:
@@ -95,22 +99,22 @@ class Columns:
 
     def several(self, name: str, places: list[int]) -> AmbiguousColumnError:
         return AmbiguousColumnError(
-            f"{len(places)} columns fit `{name}` equally well (line {self.header.line}): {self._listed(places)}.",
+            f"{len(places)} columns fit `{name}` equally well (line {self.header.line}): {self.listed(places)}.",
             f"Pass {' or '.join(option_for(name, self._label(index)) for index in places[:6])}.",
         )
 
     def missing(self, name: str, likely: list[int] | None = None) -> ColumnError:
         example = self._label(likely[0]) if likely and len(likely) == 1 else "HEADER"
-        hint = f" These hold numbers: {self._listed(likely)}." if likely and len(likely) > 1 else ""
+        hint = f" These hold numbers: {self.listed(likely)}." if likely and len(likely) > 1 else ""
         return ColumnError(
-            f"no column was recognised as `{name}`. Line {self.header.line} has {self._listed()}.{hint}",
+            f"no column was recognised as `{name}`. Line {self.header.line} has {self.listed()}.{hint}",
             f"Name it with {option_for(name, example)}.",
         )
 
     def _not_there(self, name: str, header: str) -> ColumnError:
         near = difflib.get_close_matches(header, self.headers, 1)
         return ColumnError(
-            f"no column is headed {header!r}. Line {self.header.line} has {self._listed()}.",
+            f"no column is headed {header!r}. Line {self.header.line} has {self.listed()}.",
             f"Did you mean {option_for(name, near[0])}?" if near else f"Correct --column {name}=HEADER.",
         )
 
@@ -119,7 +123,7 @@ class Columns:
         headers = self.headers
         return headers[index] if headers[index] and headers.count(headers[index]) == 1 else f"#{index + 1}"
 
-    def _listed(self, places: list[int] | None = None) -> str:
+    def listed(self, places: list[int] | None = None) -> str:
         headers = self.headers
         shown = [headers[index] for index in places] if places else [header for header in headers if header]
         return ", ".join(repr(header[:80]) for header in shown[:40]) + (", ..." if len(shown) > 40 else "")

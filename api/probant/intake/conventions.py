@@ -1,5 +1,6 @@
 """Settling a table's decimal mark, currency and scale from all of its rows, or asking for them."""
 
+import re
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any, TypeVar
@@ -8,6 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from probant.errors import InputError
 from probant.intake.columns import option_for
+from probant.intake.display import Display
 from probant.intake.fields import MONEY_FIELDS
 from probant.intake.grid import Record
 from probant.intake.macros import render
@@ -20,6 +22,8 @@ from probant.intake.values import DecimalMark, marks_shown
 T = TypeVar("T")
 # Spares the grammar most rows. Every amount that has two readings is among these.
 _MAY_BE_OPEN = r"^[^0-9]*[0-9]{1,3}[.,][0-9]{3}[^0-9]*$"
+_LOOSE_LETTERS = re.compile(r"(?i)(?<![^ _(-])(mm|m|md|t|k)(?![^ _)-])")
+_UNIT_CUE = re.compile(r"(?i)\b(in|en) ")
 
 
 def decimal_mark(
@@ -70,17 +74,57 @@ def stated_units(table: Table, inherited: list[Record], footers: list[Record]) -
     return title_units(table.titles) or title_units(inherited) or title_units(footers)
 
 
-def scale(table: Table, titles: list[Unit], given: LoadOptions, remembered: LoadOptions) -> Decimal:
+def units_in_a_name(sheet: str, table: Table, chosen_scale: Decimal | None) -> list[Unit]:
+    """A sheet's name counts only if it has a scale. "EUR MM" may as well be the money market's sheet."""
+    units = [unit for unit in title_units([Record(0, [sheet])]) if unit.scale]
+    if not units or not _LOOSE_LETTERS.search(sheet) or _UNIT_CUE.search(sheet):
+        return units
+    if chosen_scale or split_unit(table.columns.title_of("amount"))[0].scale:
+        return [unit._replace(scale=None) for unit in units]
+    raise InputError(
+        f"the name of sheet {sheet!r} may give a scale.",
+        f"Pass --scale {units[0].scale} if it does, or --scale 1 if it does not.",
+    )
+
+
+def scale(table: Table, titles: list[Unit], display: Display, given: LoadOptions, remembered: LoadOptions) -> Decimal:
     if given.scale:
         return given.scale
     header = split_unit(table.columns.title_of("amount"))[0]
-    stated = header.scale or _single((unit.scale for unit in titles), "scales", "--scale N")
+    stated = header.scale or _single((unit.scale for unit in titles), "scales", "--scale N") or _in_a_column(table)
+    if stated and 1 < display.divisor <= stated:
+        table.notes.append(
+            f"The cells hold {display.divisor:,} times what their format shows, so the stated scale is less."
+        )
+        stated /= display.divisor
     if stated and remembered.scale and stated != remembered.scale:
         raise InputError(
             f"it states a scale of {stated:,}, but its source was last loaded with --scale {remembered.scale}.",
             "Pass --scale again, or --forget to go by the file.",
         )
     return stated or remembered.scale or Decimal(1)
+
+
+def _in_a_column(table: Table) -> Decimal | None:
+    for index in table.columns.ranked("other.scale"):
+        cells = (split_unit(f"in {value}") for value in set(table.columns.values(index)))
+        scales = {None if set(re.findall(r"\w+", rest)) - {"in", "en"} else unit.scale for unit, rest in cells}
+        if len(scales) > 1 and any(scales):
+            raise InputError(
+                f"column {table.columns.headers[index]!r} gives its rows different scales.",
+                "Write all amounts in one unit. If they already are, pass --scale N.",
+            )
+        if any(scales):
+            return scales.pop()
+    return None
+
+
+def check_formats_agree(table: Table, display: Display) -> None:
+    if len(display.currencies) > 1 and table.columns.is_open("currency"):
+        raise InputError(
+            f"only the formats of its cells tell {' from '.join(sorted(display.currencies)[:2])}.",
+            "Add a column of currencies. If all amounts are in one, pass --column currency= and --currency CODE.",
+        )
 
 
 def currency(table: Table, titles: list[Unit], given: LoadOptions, remembered: LoadOptions) -> str | None:

@@ -10,14 +10,13 @@ import pyarrow.parquet as pq
 from probant.errors import InputError
 from probant.folding import fold, split_legal_form, squash
 from probant.intake.columns import is_blank
-from probant.intake.conventions import mark_of
 from probant.intake.drafts import ROWS, Draft, Original, Pending
 from probant.intake.formats import open_sheets
+from probant.intake.limits import check_currency, read_limits
 from probant.intake.listing import Listing, find_columns, only_sheet
 from probant.intake.options import LoadOptions
 from probant.intake.sheets import choose_sheets
-from probant.intake.units import spellings, split_unit
-from probant.intake.values import read_amounts
+from probant.intake.units import spellings
 
 _TEXT_FIELDS = ("name", "aliases", "lei", "counterparty_id", "country", "sector", "gsii")
 _SCHEMA = pa.schema(
@@ -51,9 +50,11 @@ def read_list(original: Original, options: LoadOptions) -> Listing:
     return Listing.read(original, *only_sheet(chosen))
 
 
-def land_counterparties(listings: list[Listing], draft: Draft, options: LoadOptions) -> Pending:
+def land_counterparties(listings: list[Listing], draft: Draft, options: LoadOptions, currency: str) -> Pending:
+    """`currency` is the reporting currency."""
     entries: list[Entry] = []
     for listing in listings:
+        check_currency(listing, options, currency)
         entries += _entries(listing, options, entries[-1].line if entries else 0, len(listings) > 1)
     _refuse(listings, [fault for entry in entries for fault in _own_faults(entry)])
     entries = _without_copies(entries)
@@ -72,10 +73,7 @@ def _entries(listing: Listing, options: LoadOptions, offset: int, name_the_file:
     for name in ("lei", "counterparty_id", "parent", "limit", "aliases", "gsii"):
         cells[name] = ["" if is_blank(cell) else cell for cell in cells[name]]
     cells["lei"] = ["".join(lei.split()).upper() for lei in cells["lei"]]
-    limits: list[Decimal | None] = [None] * len(listing.rows)
-    if any(cells["limit"]):
-        scale = options.scale or split_unit(listing.columns.title_of("limit"))[0].scale or Decimal(1)
-        limits = read_amounts(cells["limit"], options.decimal or mark_of(listing.rows, cells["limit"]), scale)
+    limits = read_limits(listing, options)
     prefix = f"{listing.original.name}, " if name_the_file else ""
     return [
         Entry(offset + row.line, f"{prefix}line {row.line}", dict(zip(cells, values, strict=True)), limit)

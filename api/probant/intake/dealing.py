@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from probant.book.catalog import Remark
+from probant.book.engine import connect, parquet
 from probant.errors import InputError
 from probant.intake import bounds
 from probant.intake.dating import TIME_OF_DAY, Dating
@@ -19,8 +20,8 @@ from probant.intake.drafts import ROWS, Draft, Pending
 from probant.intake.exposures import ReadFile
 from probant.intake.landing import SCHEMA, RowWriter
 from probant.intake.options import LoadOptions
-from probant.intake.totals import HALF_CENT, amount_of
-from probant.intake.values import connect, parquet
+from probant.intake.sums import sums_by
+from probant.intake.totals import HALF_CENT
 
 # Stands for a blank date in a file that is split: the row may be any snapshot's, so it must not pass for sound.
 NO_DATE = "(no date)"
@@ -67,8 +68,8 @@ def check_controls(pending: list[Pending], options: LoadOptions) -> None:
 
 def _total(delivery: Pending) -> Decimal:
     with connect() as database:
-        query = f"select sum({amount_of(delivery.parts)}) from {parquet(delivery.folder / ROWS)}"
-        return Decimal(database.execute(query).fetchall()[0][0])
+        query = sums_by("true", parquet([delivery.folder / ROWS]), delivery.parts)
+        return sum((total for _, total in database.execute(query).fetchall()), Decimal(0))
 
 
 def _is_ready(files: list[ReadFile]) -> bool:

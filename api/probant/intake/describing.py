@@ -22,6 +22,11 @@ def describe(report: LoadReport) -> str:
 def describe_remark(remark: Remark) -> str:
     if remark.code == "control_rows":
         return f"{remark.file} should have {remark.expected:,.0f} rows, and {remark.found:,.0f} were read."
+    if remark.code == "doubtful_total":
+        return (
+            f"Line {remark.line} of {remark.file} is counted as a row of {remark.expected:,.2f}, but may be the total "
+            f"of rows that add up to {remark.found:,.2f}. If it is, delete it and load again."
+        )
     return f"{remark.file} should add up to {remark.expected:,.2f}, and its rows add up to {remark.found:,.2f}."
 
 

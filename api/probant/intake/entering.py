@@ -74,9 +74,9 @@ def _add(catalog: Catalog, delivery: Delivery, options: LoadOptions) -> Delivery
     if len(latest) == 1 and _content(latest[0]) == _content(delivery):
         return _report(latest[0], "unchanged")
     for rival in rivals:
-        if delivery.kind == "exposures" and not options.replace and _files(rival) != _files(delivery):
+        if delivery.kind == "exposures" and not options.replace and set(rival.files) != set(delivery.files):
             raise InputError(
-                f"Source {rival.source} already has a delivery for {rival.date}, from {', '.join(_files(rival))}.",
+                f"Source {rival.source} already has a delivery for {rival.date}, from {', '.join(rival.files)}.",
                 "Pass --replace to put this one in its place, or another --source to keep both.",
             )
         rival.state = "replaced"
@@ -105,17 +105,13 @@ def _content(delivery: Delivery) -> dict[str, Any]:
     return delivery.model_dump(include={"date", "parts", "rows_sha256", "remarks"})
 
 
-def _files(delivery: Delivery) -> list[str]:
-    return sorted({part.file for part in delivery.parts})
-
-
 def _audited(delivery: Delivery) -> dict[str, Any]:
     files = {part.sha256: part.file for part in delivery.parts}
     told = delivery.model_dump(mode="json", exclude={"parts", "loaded_at", "loaded_by", "state"})
-    return told | {"files": files, "rows": sum(part.rows for part in delivery.parts)}
+    return told | {"files": files, "rows": delivery.rows}
 
 
 def _report(delivery: Delivery, outcome: str) -> DeliveryReport:
     told = delivery.model_dump(include={"id", "source", "date", "remarks"})
-    told |= {"rows": sum(part.rows for part in delivery.parts), "outcome": outcome}
+    told |= {"rows": delivery.rows, "outcome": outcome}
     return DeliveryReport.model_validate(told | {"replaces": delivery.replaces if outcome == "replaces" else []})

@@ -9,10 +9,13 @@ from typing import Any
 from duckdb import DuckDBPyConnection
 
 from probant.book.catalog import Part, Remark
+from probant.book.engine import connect, parquet
 from probant.intake import conventions
 from probant.intake.columns import ColumnError
 from probant.intake.dating import Dating, only_date, settle_dates
+from probant.intake.display import display_of
 from probant.intake.drafts import Original
+from probant.intake.fields import passed_over
 from probant.intake.formats import open_sheets
 from probant.intake.grid import Sheet
 from probant.intake.landing import RowWriter
@@ -23,7 +26,6 @@ from probant.intake.scanning import Scan, Scanner
 from probant.intake.sheets import choose_sheets
 from probant.intake.tables import Table, first_table
 from probant.intake.totals import Verdict, check_totals
-from probant.intake.values import connect, parquet
 
 _NO_ROWS = ("it has a header and no rows.", "Check that the export finished, and load it again.")
 
@@ -49,6 +51,7 @@ def read_exposures(
     wanted = given.sheets or memory.sheets(sheets)
     chosen = choose_sheets(sheets, wanted, lambda sheet: _first_table(sheet, given, memory))
     notes = memory.compare(chosen[0][1], given) + _unread(sheets, [sheet for sheet, _ in chosen])
+    notes += passed_over(chosen[0][1].columns, dimensions)
     options = given.model_copy(update={"columns": memory.options.columns | given.columns})
     path = original.scratch / "rows.parquet"
     with RowWriter(path) as writer:
@@ -58,7 +61,7 @@ def read_exposures(
     scan = scanner.scan
     with connect() as database:
         database.execute("set temp_directory = ?; ", [str(original.scratch)])
-        database.execute(f"create view landed as from {parquet(path)}")
+        database.execute(f"create view landed as select *, file_row_number from {parquet([path])}")
         parts, datings = _settle(database, scan, original, options, memory.options)
         verdict = check_totals(database, scan, parts)
     parts = _without_dropped(scan, parts, verdict)
@@ -88,7 +91,10 @@ def _settle(
             continue
         above = [other.titles for within, other in scan.tables[: part_no - 1] if within is sheet]
         units = conventions.stated_units(table, above[0] if above else [], scan.footers)
+        units = units or conventions.units_in_a_name(sheet.name, table, given.scale or remembered.scale)
         datings[part_no] = settle_dates(database, table, part_no, [*above[::-1], scan.footers], given, remembered)
+        display = display_of(sheet, table)
+        conventions.check_formats_agree(table, display)
         part = Part(
             part_no=part_no,
             file=original.name,
@@ -99,7 +105,7 @@ def _settle(
             columns=table.columns.by_field(),
             decimal_mark=conventions.decimal_mark(database, table, part_no, given, remembered),
             date_order=datings[part_no].order,
-            scale=conventions.scale(table, units, given, remembered),
+            scale=conventions.scale(table, units, display, given, remembered),
             currency=conventions.currency(table, units, given, remembered),
             encoding=given.encoding,
             separator=given.separator,

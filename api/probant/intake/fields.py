@@ -3,15 +3,17 @@
 import re
 import statistics
 from collections import defaultdict
+from collections.abc import Collection
 
 from probant.folding import fold
 from probant.intake import vocabulary
-from probant.intake.columns import Columns, is_figure, option_for
+from probant.intake.columns import ColumnError, Columns, is_figure, option_for
 from probant.intake.units import Unit, currency_code, is_dollar, split_unit
 
 NAME_FIELDS = ("counterparty", "lei", "counterparty_id")
 MONEY_FIELDS = ("amount", "provision", "collateral", "guaranteed")
 _SECURITY_CODE = re.compile(r"[A-Z]{2}[0-9A-Z]{9}[0-9]")
+_SIDES = ({"DR", "CR"}, {"D", "C"}, {"S", "H"}, {"DEBIT", "CREDIT"}, {"DÉBIT", "CRÉDIT"}, {"LONG", "SHORT"})
 _ENOUGH_ROWS = 5
 
 
@@ -27,6 +29,30 @@ def find_fields(columns: Columns, split_by_date: bool) -> list[str]:
         columns.take_best(name, columns.ranked(f"exposures.{name}"), ask=False)
     columns.take_best("exempt", columns.ranked("exposures.exempt"))
     return _find_currency(columns) + _find_cover(columns)
+
+
+def passed_over(columns: Columns, dimensions: Collection[str]) -> list[str]:
+    """What a user should know of the columns that no field took."""
+    unused = {
+        index: header
+        for index, header in enumerate(columns.headers)
+        if header and index not in columns.found.values() and fold(header) not in dimensions
+    }
+    notes = [f"Columns not used: {columns.listed(list(unused))}."] if unused else []
+    notes += [
+        f"{header!r} may give the amounts' sign, and is not applied. If credits should net, write them with a minus."
+        for index, header in unused.items()
+        if {value.upper() for value in columns.values(index)} in _SIDES
+    ]
+    ids = [
+        unused[one] for term in ("other.contract", "other.identifier") for one in columns.ranked(term) if one in unused
+    ]
+    if ids and columns.is_open("exposure_id"):
+        notes.append(
+            "No column is taken for `exposure_id`, so a deal that is sent twice counts twice. "
+            f"If {ids[0]!r} is unique to each deal, pass {option_for('exposure_id', ids[0])}."
+        )
+    return notes
 
 
 def _find_counterparty(columns: Columns) -> None:
@@ -54,8 +80,13 @@ def _find_amount(columns: Columns) -> None:
         numeric |= {index: vocabulary.BEST + 1 for index in scores if columns.headers[index].lower() == "amount"}
     columns.take_best("amount", numeric or {index: 1 for index, score in scores.items() if score == vocabulary.BEST})
     if "amount" not in columns.found:
-        likely = [index for index in range(len(columns.headers)) if columns.share_of_figures(index) > 0.5]
-        raise columns.missing("amount", likely)
+        limits = columns.ranked("counterparties.limit")
+        free = (index for index in range(len(columns.headers)) if index not in limits)
+        fault = columns.missing("amount", [index for index in free if columns.share_of_figures(index) > 0.5])
+        if limits or columns.ranked("counterparties.parent") or columns.ranked("counterparties.aliases"):
+            advice = f"If it lists counterparties, pass --kind counterparties. Otherwise: {fault.next_step}"
+            raise ColumnError(fault.cause, advice)
+        raise fault
 
 
 def _find_id(columns: Columns) -> None:
@@ -97,7 +128,19 @@ def _may_be_the_amounts(columns: Columns, index: int, unit: Unit) -> bool:
     codes = {code for value in columns.values(index) if (code := currency_code(value))}
     if unit.currency:
         return bool(codes) and unit.is_bare_dollar and all(map(is_dollar, codes))
-    return len(codes) < 2 or not _weights_show_one_currency(columns, index)
+    return len(codes) < 2 or not (_has_a_local_twin(columns) or _weights_show_one_currency(columns, index))
+
+
+def _has_a_local_twin(columns: Columns) -> bool:
+    """Beside "Market value local", a "Market value" that differs from it was converted."""
+    amount = columns.found["amount"]
+    if vocabulary.score("other.unconverted", columns.headers[amount]):
+        return False
+    words = set(fold(columns.headers[amount]).split())
+    twins = [
+        index for index in columns.ranked("other.unconverted") if words < set(fold(columns.headers[index]).split())
+    ]
+    return any(columns.share_of_figures(one) > 0.5 and columns.values(one) != columns.values(amount) for one in twins)
 
 
 def _weights_show_one_currency(columns: Columns, currency: int) -> bool:

@@ -3,6 +3,7 @@
 import functools
 import itertools
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -79,6 +80,7 @@ class Sheet:
     typed_line: Callable[[int], str] | None = None  # Only text has lines that someone typed.
     separator: str = ""
     is_hidden: bool = False
+    number_formats: Callable[[int], dict[int, str]] = lambda _: {}  # Of a workbook's column, by line.
 
     @functools.cached_property
     def sample(self) -> list[Record]:
@@ -108,6 +110,15 @@ def in_blocks(records: Iterable[Record]) -> Iterator[Block]:
         batch.append(record)
     if batch:
         yield checked(Block.of(batch))
+
+
+def read_ahead(blocks: Iterator[Block]) -> Iterator[Block]:
+    """The same blocks, each read in another thread while the one before it is used."""
+    with ThreadPoolExecutor(1) as thread:
+        following = thread.submit(next, blocks, None)
+        while (block := following.result()) is not None:
+            following = thread.submit(next, blocks, None)
+            yield block
 
 
 def checked(block: Block) -> Block:

@@ -101,8 +101,10 @@ def _as_json(columns: dict[str, pa.Array]) -> pa.Array | None:
 
 def _member(key: str, column: pa.Array) -> pa.Array:
     """`,"key":"cell"`, or null where the cell is blank."""
-    needs_escapes = pc.match_substring_regex(column, r'["\\\x00-\x1f]').fill_null(False)
-    if needs_escapes.true_count:
+    # The bytes of all the cells at once are looked through far faster than each cell.
+    data = np.frombuffer(column.buffers()[2], np.uint8)
+    if ((data < 32) | (data == ord('"')) | (data == ord("\\"))).any():
+        needs_escapes = pc.match_substring_regex(column, r'["\\\x00-\x1f]').fill_null(False)
         escaped = [json.dumps(cell, ensure_ascii=False)[1:-1] for cell in column.filter(needs_escapes).to_pylist()]
         column = pc.replace_with_mask(column, needs_escapes, pa.array(escaped, pa.string()))
     return pc.binary_join_element_wise(f',{json.dumps(key, ensure_ascii=False)}:"', column, '"', "")

@@ -12,10 +12,13 @@ from probant.intake.columns import FIGURE, is_blank, is_figure
 from probant.intake.fields import NAME_FIELDS
 from probant.intake.grid import Block, Record
 from probant.intake.tables import Table
+from probant.intake.titles import title_units
 from probant.intake.units import Unit, split_unit
-from probant.intake.vocabulary import is_label, line_pattern, total_label
+from probant.intake.vocabulary import is_label, line_pattern, names_a_part, total_label
 
 _TOTALS = ("grand_total", "sure_total", "total")
+_TOTAL_CELLS = {"total", "subtotal", "sub-total", "sous-total", "sous total", "summe", "gesamt"}
+_TRAILERS = {"t", "trl", "trailer"}
 _PROSE_WORDS = 14
 _DECIMAL = re.compile(r"-?[0-9]+[.,][0-9]+")
 _PLAIN_ID = r"^[\w./-]{0,30}[0-9][\w./-]{0,30}$"
@@ -24,7 +27,7 @@ _PLAIN_ID = r"^[\w./-]{0,30}[0-9][\w./-]{0,30}$"
 class Kind(enum.StrEnum):
     ROW = "row"
     TOTAL_IF_SUM = "total if it equals the sum above"
-    HEADING_IF_SUM = "heading if it equals the sum below"
+    HEADING_IF_SUM = "heading if it equals the sum below or above"
     BLANK = "blank"
     TITLE = "title"
     HEADER = "repeated header"
@@ -38,7 +41,7 @@ class Kind(enum.StrEnum):
 def suspects(block: Block, table: Table) -> NDArray[np.intp]:
     """The records that may be something else than a row. All others are taken in bulk."""
     name = block.column(next(index for one in NAME_FIELDS if (index := table.index(one)) is not None))
-    labels = line_pattern(*_TOTALS, "maybe_total", "row_count", "summary", "section", "footer")
+    labels = line_pattern(*_TOTALS, "maybe_total", "row_count", "summary", "part", "section", "footer")
     amount = block.column(table.index("amount"))
     is_plain = _matches(amount, FIGURE)
     if is_plain.false_count and (key := table.index("exposure_id")) is not None:
@@ -49,6 +52,12 @@ def suspects(block: Block, table: Table) -> NDArray[np.intp]:
     is_plain = pc.and_not(is_plain, pc.match_substring_regex(name, labels))
     if table.index("exposure_id") == 0:
         is_plain = pc.and_not(is_plain, _matches(block.column(0), line_pattern(*_TOTALS, "row_count", "footer")))
+    watched = dict.fromkeys(table.categories, _TOTAL_CELLS) | ({0: _TRAILERS} if table.has_record_types else {})
+    for index, words in watched.items():
+        # By distinct value, since a pattern on more columns would slow every load.
+        column = block.column(index)
+        if found := [cell for cell in pc.unique(column).to_pylist() if cell and cell.strip().lower() in words]:
+            is_plain = pc.and_not(is_plain, pc.is_in(column, pa.array(found)))
     return np.flatnonzero(~is_plain.fill_null(False).to_numpy(zero_copy_only=False))
 
 
@@ -77,13 +86,31 @@ class Line:
         """Whether it lacks several of the cells that rows have."""
         return sum(not self.record.cell(index) for index in self.table.usually_filled) > 1
 
+    @property
+    def is_like_a_deal(self) -> bool:
+        """Whether it is too like a row to be dropped for equalling a single other."""
+        has_a_product = not self.label and bool(self.record.cell(self.table.index("product")))
+        is_among_bare_rows = bool(self.name) and not self.label and not self.is_bare
+        return "id" in self.marks or has_a_product or is_among_bare_rows
+
+    @property
+    def gives_a_currency(self) -> bool:
+        """ "Currency: USD", above rows that nothing else gives one."""
+        if len(self.filled) > 1 or ":" not in self.filled[0] or self.table.index("currency") is not None:
+            return False
+        is_open = not split_unit(self.table.columns.title_of("amount"))[0].currency
+        return is_open and any(unit.currency and not unit.scale for unit in title_units([self.record]))
+
     def _label(self) -> str | None:
-        """A total's label stands in place of the name or of the id; with no name, anywhere."""
+        """A total's label stands in place of the name, the id or a category; with no name, anywhere."""
+        if self.table.has_record_types and self.record.cell(0).lower() in _TRAILERS:
+            return "sure_total"
         in_id = total_label(self.record.cell(self.table.index("exposure_id")))
         if in_id in _TOTALS:
             return in_id if in_id == "grand_total" else "sure_total"
         if self.name:
-            return total_label(self.name)
+            is_a_subtotal = any(self.record.cell(index).lower() in _TOTAL_CELLS for index in self.table.categories)
+            return total_label(self.name) or ("maybe_total" if is_a_subtotal else None)
         found = next(filter(None, map(total_label, self.filled)), None)
         return "sure_total" if found == "total" else found
 
@@ -92,8 +119,10 @@ class Line:
             if self.is_bare or (self.label in ("grand_total", "sure_total") and "id" not in self.marks):
                 return Kind.TOTAL
             return Kind.TOTAL_IF_SUM if self.label or "id" not in self.marks else Kind.ROW
-        if self.is_bare and is_label(self.name, "section"):
+        if not self.marks and is_label(self.name, "section"):
             return Kind.HEADING_IF_SUM
+        if "id" not in self.marks and names_a_part(self.name):
+            return Kind.NOTE
         is_note = is_label(self.name, "summary") or (self._is_footer() and not self.follows_a_row)
         return Kind.NOTE if is_note and not self.marks else Kind.ROW
 
@@ -120,7 +149,7 @@ class Line:
         cell = self.filled[0]
         if not any(self.record.cells[: self.table.width]):
             return Kind.ROW
-        if self._is_prose() or cell.endswith(":") or self._states_a_unit():
+        if self._is_prose() or cell.endswith(":") or self._states_a_unit() or self.gives_a_currency:
             return Kind.NOTE
         if self.marks == ["id"] and " " not in cell and any(map(str.isdigit, cell)):
             return Kind.ROW

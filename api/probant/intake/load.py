@@ -31,7 +31,8 @@ def load_files(
 ) -> LoadReport:
     """Land the files, all of them or none. An InputError names the file, the cause and the option that settles it."""
     options = options or LoadOptions()
-    dimensions = {fold(name) for name in workspace.policy().dimensions}
+    policy = workspace.policy()
+    dimensions = {fold(name) for name in policy.dimensions}
     if not paths:
         raise InputError("No file was given.", "Name at least one.")
     with drafting(workspace, options.dry_run) as draft:
@@ -41,7 +42,7 @@ def load_files(
         if options.kind == "exposures":
             pending, files = _exposures(workspace, draft, originals, options, dimensions, progress)
         else:
-            pending, files = _reference(draft, originals, options)
+            pending, files = _reference(draft, originals, options, policy.reporting_currency)
         deliveries = enter(workspace, pending, options, user)
     return LoadReport(kind=options.kind, dry_run=options.dry_run, files=files, deliveries=deliveries)
 
@@ -63,7 +64,9 @@ def _exposures(
     return pending, [file.report for file in files]
 
 
-def _reference(draft: Draft, originals: list[Original], options: LoadOptions) -> tuple[list[Pending], list[FileReport]]:
+def _reference(
+    draft: Draft, originals: list[Original], options: LoadOptions, currency: str
+) -> tuple[list[Pending], list[FileReport]]:
     """Each file of rates is a delivery. Files of counterparties make one list."""
     if options.kind == "rates":
         rates = []
@@ -75,7 +78,7 @@ def _reference(draft: Draft, originals: list[Original], options: LoadOptions) ->
     for original in originals:
         with _about(original):
             lists.append(read_list(original, options))
-    return [land_counterparties(lists, draft, options)], [one.report for one in lists]
+    return [land_counterparties(lists, draft, options, currency)], [one.report for one in lists]
 
 
 def _check_distinct(originals: list[Original]) -> None:

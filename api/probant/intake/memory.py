@@ -1,5 +1,6 @@
 """The options that a source remembers from one load to the next."""
 
+import itertools
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,6 +9,7 @@ from probant.errors import InputError
 from probant.folding import fold
 from probant.intake.columns import option_for, places_of
 from probant.intake.grid import Sheet
+from probant.intake.headers import joined
 from probant.intake.options import LoadOptions
 from probant.intake.sheets import has_sheets
 from probant.intake.tables import Table
@@ -39,6 +41,8 @@ class Memory:
     def columns(self, sheet: Sheet) -> dict[str, str]:
         """All the remembered columns if the old header is there, and otherwise those that still are."""
         lines = [record.cells for record in sheet.sample[:200]]
+        pairs = itertools.pairwise(sheet.sample[:200])
+        lines += [joined(upper, lower, spread=spread) for upper, lower in pairs for spread in (False, True)]
         if any(_words(cells) in self._old_headers() for cells in lines):
             return self.options.columns
         named = {name: header for name, header in self.options.columns.items() if header and header[0] != "#"}
@@ -62,7 +66,7 @@ class Memory:
         kept = {
             name: header
             for name, header in self.options.columns.items()
-            if (places_of(header, headers) == [table.index(name)] if header else name in table.columns.absent)
+            if (table.columns.places(header) == [table.index(name)] if header else name in table.columns.absent)
         }
         self._update(columns=kept)
         if notes and fold(found["amount"]) != fold(old.columns["amount"]):

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,6 +35,7 @@ class Claim:
     figure: str
     label: str | None
     has_id: bool
+    is_like_a_deal: bool
 
 
 @dataclass
@@ -85,6 +86,9 @@ class Scanner:
     def _read_until_a_change(self, block: Block) -> int:
         """Land rows until the table changes or ends. Returns how many records were read."""
         table, part_no, others = self._table, len(self.scan.tables), self._others
+        if table.second_line and block.lines[0] == table.second_line.line:
+            self._skip(Kind.HEADER, table.second_line)
+            return 1
         was_over = self._has_ended or self._is_foreign
         is_row, done = np.ones(len(block), bool), 0
         for index, record in _records(block, np.arange(len(block)) if was_over else suspects(block, table)):
@@ -113,6 +117,8 @@ class Scanner:
         kind = self._kind_of(line)
         if kind in (Kind.TOTAL, Kind.COUNT, *_LANDED[1:]):
             self._claim(kind, line)
+        if kind is Kind.NOTE and line.gives_a_currency and self._table.rows and not self._has_ended:
+            return self._change_currency(record)
         if kind not in _LANDED:
             self._has_ended |= line.label == "grand_total" and self._table.rows > 0
             return self._skip(kind, record)
@@ -156,9 +162,21 @@ class Scanner:
     def _repeat_header(self, record: Record) -> bool:
         """The table goes on, unless a title since the last row may give it another date or unit."""
         if any(holds_a_date(title) or names_a_unit(title) for title in self._text if not self._was_seen(title)):
-            self._open(Table(self._table.columns, []))
+            self._reopen(record)
         self._has_ended = self._is_foreign = False
         return self._skip(Kind.HEADER, record)
+
+    def _change_currency(self, record: Record) -> bool:
+        """The rows below it make a table of their own. If there are none, it and the text above it are footers."""
+        if not self._was_seen(record):
+            text = list(self._text)
+            self._reopen(record)
+            self._text = text
+        return self._skip(Kind.NOTE, record)
+
+    def _reopen(self, record: Record) -> None:
+        columns = self._table.columns
+        self._open(Table(replace(columns, header=Record(record.line, columns.header.cells)), []))
 
     def _was_seen(self, title: Record) -> bool:
         return any(title.filled == earlier.filled for earlier in self._table.titles)
@@ -167,7 +185,9 @@ class Scanner:
         figure = line.filled[-1] if kind is Kind.COUNT else line.amount
         place = (len(self.scan.tables), self.scan.rows)
         record = Record(line.record.line, line.filled)
-        self.scan.claims.append(Claim(kind, *place, record, figure, line.label, "id" in line.marks))
+        self.scan.claims.append(
+            Claim(kind, *place, record, figure, line.label, "id" in line.marks, line.is_like_a_deal)
+        )
 
     def _count_rows(self, count: int) -> None:
         if count:

@@ -6,10 +6,12 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from probant.intake import vocabulary
-from probant.intake.columns import AmbiguousColumnError, ColumnError, Columns, is_blank, is_figure, places_of
+from probant.intake.columns import AmbiguousColumnError, ColumnError, Columns, is_blank, is_figure
 from probant.intake.fields import NAME_FIELDS, find_fields
 from probant.intake.grid import Record
+from probant.intake.headers import columns_headed, joined, second_line_of
 from probant.intake.options import LoadOptions
+from probant.plan import CATEGORIES
 
 ROWS_JUDGED = 200
 _LINES_SEARCHED = 200
@@ -23,6 +25,7 @@ class Table:
     notes: list[str]
     titles: list[Record] = field(default_factory=list)  # The lines of text above its first row.
     rows: int = 0
+    second_line: Record | None = None  # Of its header.
 
     def index(self, name: str) -> int | None:
         return self.columns.found.get(name)
@@ -62,6 +65,16 @@ class Table:
         return marks | dict.fromkeys(keys[1:], "id")
 
     @functools.cached_property
+    def categories(self) -> list[int]:
+        return [index for name in CATEGORIES if (index := self.index(name)) is not None]
+
+    @functools.cached_property
+    def has_record_types(self) -> bool:
+        """As in a mainframe's export, where D opens each detail and T the trailer."""
+        types = [row.cell(0) for row in self._plain_rows[:-1]]
+        return bool(types) and 0 not in self.columns.found.values() and set(types) <= {"D", "DTL", "DET", "DETAIL"}
+
+    @functools.cached_property
     def rows_are_marked(self) -> bool:
         return not self.usually_filled.isdisjoint(self.marks)
 
@@ -73,11 +86,16 @@ class Table:
 
 def read_table(header: Record, below: list[Record], options: LoadOptions, must_exist: bool = True) -> Table:
     """The table under a header line. Without `must_exist`, a named column that is not there is looked for anew."""
-    filled = (record for record in below if len(record.filled) > 1)
+    second_line = second_line_of(header, below, options)
+    filled = (record for record in below if len(record.filled) > 1 and record is not second_line)
     own = itertools.takewhile(lambda record: record.cells == header.cells or not is_header(record, options), filled)
-    columns = Columns(header, [record for record in itertools.islice(own, ROWS_JUDGED) if record.cells != header.cells])
+    rows = [record for record in itertools.islice(own, ROWS_JUDGED) if record.cells != header.cells]
+    columns = Columns(header, rows)
+    if second_line:
+        rows = [record for record in rows if record.cells != second_line.cells]
+        columns = Columns(Record(header.line, joined(header, second_line, spread=True)), rows, upper=header.cells)
     columns.take_named(options.columns, must_exist)
-    return Table(columns, find_fields(columns, options.split_by_date))
+    return Table(columns, find_fields(columns, options.split_by_date), second_line=second_line)
 
 
 def first_table(sample: list[Record], options: LoadOptions) -> Table:
@@ -105,15 +123,9 @@ def first_table(sample: list[Record], options: LoadOptions) -> Table:
 
 def is_header(record: Record, options: LoadOptions) -> bool:
     """Whether a line heads both a column of names and a column of amounts."""
-
-    def heads(name: str) -> bool:
-        named = options.columns.get(name, "")
-        is_named = not named.startswith("#") and places_of(named, record.cells)
-        return bool(is_named) or any(vocabulary.score(f"exposures.{name}", cell) for cell in record.filled)
-
     if len(record.filled) < 2 or any(map(_is_sum_of_money, record.filled)):
         return False
-    return heads("amount") and any(map(heads, NAME_FIELDS))
+    return bool(columns_headed(record, options, "amount") and columns_headed(record, options, *NAME_FIELDS))
 
 
 def likeliest_header(sample: list[Record]) -> int:
@@ -136,12 +148,9 @@ def _from_likeliest_line(sample: list[Record], options: LoadOptions) -> Table:
     """A header that spans two lines, or else the fault of the likeliest line."""
     position = likeliest_header(sample)
     for upper, lower in itertools.pairwise(sample[max(0, position - 1) : position + 2]):
-        cells = [
-            f"{one} {other}".strip() for one, other in itertools.zip_longest(upper.cells, lower.cells, fillvalue="")
-        ]
-        joined = Record(lower.line, cells)
-        if not any(map(is_figure, lower.filled)) and len(upper.filled) > 1 and is_header(joined, options):
-            return read_table(joined, [record for record in sample if record.line > lower.line], options)
+        both = Record(lower.line, joined(upper, lower))
+        if not any(map(is_figure, lower.filled)) and len(upper.filled) > 1 and is_header(both, options):
+            return read_table(both, [record for record in sample if record.line > lower.line], options)
     if any(map(_is_sum_of_money, sample[position].filled)) and not vocabulary.known_headers(sample[position].filled):
         raise ColumnError(
             f"it has no header: line {sample[position].line} holds values.",

@@ -26,12 +26,13 @@ _ANOTHER_DATE = re.compile(
     r"|publi\w+|erstellt|gedruckt|updated?|mise a jour|version|regulation|reglement|circular|dated)\b[^0-9]{0,20}$"
 )
 _MONEY_WORDS = re.compile(
-    r"\b(amounts?|figures|values?|exposures?|balances?|holdings|positions|montants?|valeurs?|chiffres|encours|donnees"
-    r"|expositions?|betrage|werte|angaben|units?|unite|einheit|expressed|exprimes?)\b"
+    r"\b(amounts?|figures|values?|exposures?|balances?|holdings|positions|limite?s|plafonds|montants?|valeurs?|chiffres|encours|donnees"
+    r"|expositions?|importes|importi|cifras|bedragen|betrage|werte|angaben|units?|unite|einheit|expressed|exprimes?)\b"
 )
 _CURRENCY_LABEL = re.compile(
-    r"((base|fund|fund base|portfolio|reporting|report) )?(currency|ccy)|devise( d[eu] (base|fonds|reference))?"
-    r"|(fonds|basis|berichts)?wahrung|units?|unite|einheit|scale"
+    r"((base|fund|fund base|portfolio|reporting|report|reference|valuation) )?(currency|ccy)"
+    r"|devise( d[eu] (base|fonds|reference))?"
+    r"|(fonds|basis|berichts|referenz|depot|bewertungs)?wahrung|units?|unite|einheit|scale"
 )
 _LONGEST_TITLE = 250
 
@@ -89,7 +90,7 @@ def _units_in(text: str) -> list[Unit]:
 def _stated(phrase: str, is_cued: bool, is_about_money: bool) -> Unit | None:
     """The unit, if the phrase says nothing else."""
     unit, rest = split_unit(phrase)
-    rest = re.sub(r"\b(in|en|of|de|all|are|tous|les|sont|alle|u s)\b", " ", " ".join(re.findall(r"\w+", rest)))
+    rest = re.sub(r"\b(in|en|of|de|all|are|tous|les|sont|alle|u s|omitted)\b", " ", " ".join(re.findall(r"\w+", rest)))
     rest = " ".join(rest.split())
     if unit == Unit():
         return None

@@ -1,7 +1,7 @@
 """Checking the lines that state a sum against the rows: which of them are totals, and whether they hold."""
 
 import bisect
-import json
+import itertools
 from dataclasses import dataclass, field
 from decimal import Decimal
 
@@ -9,12 +9,14 @@ from duckdb import DuckDBPyConnection
 
 from probant.book.catalog import Part, Remark
 from probant.intake.lines import Kind
-from probant.intake.macros import render
 from probant.intake.scanning import Claim, Scan
+from probant.intake.sums import Sums
 from probant.intake.values import read_amounts
 
 HALF_CENT = Decimal("0.005")
 _SECTIONS_SPANNED = 300
+_LINES_TOLD = 5
+_NEAR = Decimal("0.05")
 
 
 @dataclass
@@ -24,50 +26,6 @@ class Verdict:
     notes: list[str] = field(default_factory=list)
 
 
-def amount_of(parts: list[Part]) -> str:
-    """A landed row's amount, in SQL."""
-    ways: dict[tuple[str, Decimal], list[str]] = {}
-    for part in parts:
-        ways.setdefault((part.decimal_mark, part.scale), []).append(str(part.part_no))
-    cases = [
-        f"when part_no in ({', '.join(numbers)}) then "
-        + render("read_amount", "amount", f"'{mark}'", f"cast('{scale:f}' as decimal(18, 6))")
-        for (mark, scale), numbers in ways.items()
-    ]
-    return f"coalesce(case when is_malformed then null {' '.join(cases)} end, 0)"
-
-
-class Sums:
-    """The sum of the rows between any two of the positions that matter."""
-
-    def __init__(self, database: DuckDBPyConnection, scan: Scan, parts: list[Part]) -> None:
-        self._database, self._amount = database, amount_of(parts)
-        around_claims = {claim.position + after for claim in scan.claims for after in (0, 1)}
-        wanted = {*scan.breaks, scan.rows, *around_claims}
-        running = f"""select row_number() over () as position,
-            sum(amount) over (rows between unbounded preceding and current row) as total
-            from (select {self._amount} as amount from landed)"""
-        query = f"""from ({running}) where position in (select unnest(from_json(?, '["bigint"]')))"""
-        self._before: dict[int, Decimal] = dict(database.execute(query, [json.dumps([*wanted])]).fetchall())
-        self._before[0] = Decimal(0)
-        self._dropped: list[int] = []
-        self._dropped_sums = [Decimal(0)]
-
-    def between(self, start: int, end: int) -> Decimal:
-        first, last = (bisect.bisect_left(self._dropped, position) for position in (start, end))
-        return self._before[end] - self._before[start] - (self._dropped_sums[last] - self._dropped_sums[first])
-
-    def drop(self, position: int) -> None:
-        place = bisect.bisect_left(self._dropped, position)
-        amount = self._before[position + 1] - self._before[position]
-        self._dropped.insert(place, position)
-        self._dropped_sums[place + 1 :] = [total + amount for total in self._dropped_sums[place:]]
-
-    def by_currency(self) -> list[Decimal]:
-        query = f"select sum({self._amount}) from landed group by upper(trim(currency))"
-        return [total for (total,) in self._database.execute(query).fetchall()]
-
-
 def check_totals(database: DuckDBPyConnection, scan: Scan, parts: list[Part]) -> Verdict:
     return _Checker(database, scan, parts).verdict() if scan.claims else Verdict()
 
@@ -75,7 +33,11 @@ def check_totals(database: DuckDBPyConnection, scan: Scan, parts: list[Part]) ->
 class _Checker:
     def __init__(self, database: DuckDBPyConnection, scan: Scan, parts: list[Part]) -> None:
         self.scan, self.parts, self.found = scan, {part.part_no: part for part in parts}, Verdict()
-        self.sums, self.breaks = Sums(database, scan, parts), sorted({0, *scan.breaks})
+        around_claims = {claim.position + after for claim in scan.claims for after in (0, 1)}
+        self.sums = Sums(database, parts, {*scan.breaks, scan.rows, *around_claims})
+        self.breaks = sorted({0, *scan.breaks})
+        grand_totals = (claim.position for claim in scan.claims if claim.label == "grand_total")
+        self.tables = sorted({*itertools.accumulate(table.rows for _, table in scan.tables), *grand_totals})
         self.stated: list[tuple[Claim, Decimal]] = []
         for part in parts:
             claims = [claim for claim in scan.claims if claim.part_no == part.part_no and claim.kind is not Kind.COUNT]
@@ -83,65 +45,95 @@ class _Checker:
             self.stated += [pair for pair in zip(claims, amounts, strict=True) if pair[1] is not None]  # type: ignore[misc]
 
     def verdict(self) -> Verdict:
-        self._drop_headings()
-        totals = []
+        headings = self._drop_headings()
+        totals, kept = [], []
         for claim, amount in self.stated:
-            if claim.kind is Kind.TOTAL or (claim.kind is Kind.TOTAL_IF_SUM and self._drop_total(claim, amount)):
+            if claim.kind is Kind.TOTAL or (claim.position not in headings and self._drop_total(claim, amount)):
                 totals.append((claim, amount))
-        self._reconcile(totals)
+            elif claim.position not in headings and claim.label and not claim.has_id:
+                kept.append((claim, amount))
+        for claim, amount in kept[:1]:
+            if self._opens_its_table(claim, amount):
+                self._drop(Kind.TOTAL, claim)
+                totals.insert(0, kept.pop(0))
+        if not self._reconcile(totals):
+            self._doubt(kept)
         self._check_counts()
         return self.found
 
-    def _drop_headings(self) -> None:
-        """From the last up, so that a heading's sum leaves out the headings under it."""
+    def _drop_headings(self) -> set[int]:
+        """Returns their positions. From the last up, so that a heading's sum leaves out the headings under it."""
         headings = [(claim, amount) for claim, amount in self.stated if claim.kind is Kind.HEADING_IF_SUM]
-        ends = sorted({*self.breaks, self.scan.rows, *(claim.position for claim, _ in headings)})
+        ends = sorted({*self.breaks, self.scan.rows, *(claim.position for claim in self.scan.claims)})
         for claim, amount in reversed(headings):
-            following = ends[bisect.bisect_right(ends, claim.position + 1) :][:_SECTIONS_SPANNED]
-            if any(self._agrees(claim, amount, claim.position + 1, end) for end in following):
+            following = ends[bisect.bisect_right(ends, claim.position + 1 + claim.is_like_a_deal) :]
+            if any(self._agrees(claim, amount, claim.position + 1, end) for end in following[:_SECTIONS_SPANNED]):
                 self._drop(Kind.HEADING, claim)
+        return {claim.position for _, claim in self.found.dropped}
 
     def _drop_total(self, claim: Claim, amount: Decimal) -> bool:
-        starts = self._starts(claim)
-        # A line that has an id of its own is too likely to equal one row by chance, and a nameless one some section.
-        starts = [start for start in starts if claim.position - start > claim.has_id]
+        # A line like a deal is too likely to equal one row by chance, and a nameless one some section.
+        starts = [start for start in self._starts(claim) if claim.position - start > claim.is_like_a_deal]
         starts = starts if claim.label else starts[:1] + starts[-1:]
-        is_total = bool(amount) and any(self._agrees(claim, amount, start, claim.position) for start in starts)
-        if is_total:
+        is_rounded = claim.label == "total" and not claim.has_id
+        if is_total := bool(amount) and any(
+            self._agrees(claim, amount, one, claim.position, is_rounded) for one in starts
+        ):
             self._drop(Kind.TOTAL, claim)
             bisect.insort(self.breaks, claim.position + 1)
-        elif claim.label and not claim.has_id and len(self.found.notes) < 5:
-            self.found.notes.append(f"Line {claim.record.line} is read as a row: it is not the sum of those above it.")
         return is_total
+
+    def _opens_its_table(self, claim: Claim, amount: Decimal) -> bool:
+        """Some reports put the total first."""
+        return claim.position == 0 and self.scan.rows > 2 and self._agrees(claim, amount, 1, self.scan.rows)
+
+    def _doubt(self, kept: list[tuple[Claim, Decimal]]) -> None:
+        """Total is also a company, so such a line stays a row. Answers say so if it looks like a sum that is off."""
+        rows = self.scan.rows
+        for claim, amount in kept[:1] + kept[1:][-_LINES_TOLD:]:
+            self.found.notes.append(f"Line {claim.record.line} is read as a row: it is not the sum of those above it.")
+            spans = [(start, claim.position) for start in self._starts(claim)] if claim.position else [(1, rows)]
+            nearest = min((self.sums.between(*span) for span in spans), key=lambda total: abs(total - amount))
+            stands_like_one = claim.position + 1 == rows or (claim.position == 0 and amount > nearest)
+            is_near = abs(nearest - amount) < abs(amount) * _NEAR
+            if is_near or (claim.label == "total" and rows > 2 and stands_like_one):
+                self._remark("doubtful_total", amount, nearest, claim.record.line)
 
     def _drop(self, kind: Kind, claim: Claim) -> None:
         self.sums.drop(claim.position)
         self.found.dropped.append((kind, claim))
 
     def _starts(self, claim: Claim) -> list[int]:
+        if claim.label == "grand_total":  # It closes a table, and never a mere section.
+            return [0, *(start for start in self.tables if start < claim.position)][-_SECTIONS_SPANNED:]
         last = bisect.bisect_left(self.breaks, claim.position)
         return [0, *self.breaks[max(1, last - _SECTIONS_SPANNED) : last]]
 
-    def _agrees(self, claim: Claim, amount: Decimal, start: int, end: int) -> bool:
-        """Each row may be rounded: to the cent, or to the unit if the file is scaled."""
+    def _agrees(self, claim: Claim, amount: Decimal, start: int, end: int, is_rounded: bool = False) -> bool:
+        """Each row may be rounded: to the cent, or to the total's last digit if it is scaled or surely a total."""
         scale = self.parts[claim.part_no].scale
-        step = scale / 2 if scale > 1 and not amount % scale else scale * HALF_CENT
-        allowed = min(step * (end - start + 1), max(abs(amount) / 1000, scale * HALF_CENT))
+        digits = (Decimal(1), Decimal("0.1")) if scale > 1 or is_rounded else ()
+        step = scale * next((digit / 2 for digit in digits if not amount % (scale * digit)), HALF_CENT)
+        share = 100 if is_rounded and scale > 1 else 1000
+        allowed = min(step * (end - start + 1), max(abs(amount) / share, scale * HALF_CENT))
         return abs(self.sums.between(start, end) - amount) <= allowed
 
-    def _reconcile(self, totals: list[tuple[Claim, Decimal]]) -> None:
+    def _reconcile(self, totals: list[tuple[Claim, Decimal]]) -> bool:
         """A total that all the rows add up to settles the matter. Otherwise each must hold for its section."""
         whole = self.sums.between(0, self.scan.rows)
         if any(self._agrees(claim, amount, 0, self.scan.rows) for claim, amount in totals[:1] + totals[-3:]):
             self.found.notes.append(f"The rows add up to the file's own total, {whole:,.2f}.")
-            return
+            return True
         failed = [(claim, amount) for claim, amount in totals if not self._holds(claim, amount)]
+        if len(totals) == 1 and totals[0][0].label == "total":  # What follows a lone total may be no rows.
+            failed = totals
         by_currency = self.sums.by_currency() if failed else []
         failed = [(claim, amount) for claim, amount in failed if all(abs(amount - one) > 1 for one in by_currency)]
         for claim, amount in failed[-1:]:
             sums = [self.sums.between(start, claim.position) for start in self._starts(claim)]
             found = whole if len(totals) == 1 else min(sums, key=lambda total: abs(total - amount))
             self._remark("control_total", amount, found)
+        return False
 
     def _holds(self, claim: Claim, amount: Decimal) -> bool:
         above = [(start, claim.position) for start in self._starts(claim)]
@@ -155,8 +147,8 @@ class _Checker:
         if stated and rows not in (stated[-1], sum(stated)):
             self._remark("control_rows", Decimal(int(stated[-1])), Decimal(rows))
 
-    def _remark(self, code: str, expected: Decimal, found: Decimal) -> None:
+    def _remark(self, code: str, expected: Decimal, found: Decimal, line: int | None = None) -> None:
         file = next(iter(self.parts.values())).file
         self.found.remarks.append(
-            Remark.model_validate({"code": code, "file": file, "expected": expected, "found": found})
+            Remark.model_validate({"code": code, "file": file, "expected": expected, "found": found, "line": line})
         )

@@ -16,6 +16,8 @@ _ALSO_WORDS = frozenset(
     "scr sit sos std svc top try yum zl sll sdd csd ecs mcf adp aor aon ern etb gip ltl lvl lsl sle tmt bnd".split()
 )
 _THOUSANDS = r"['’]?000(?:['’]?s)?(?![0-9])"
+_TIMES = r"[x×*] ?1[ ,.'’]?000"
+_ENDS = r"(?![ ,.'’]?[0-9])"
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|_")
 
 
@@ -58,15 +60,17 @@ def split_unit(text: str) -> tuple[Unit, str]:
     rest = _unit_pattern().sub(take, " ".join(plain(_CAMEL.sub(" ", text)).split()))
     codes = {spellings("currency")[one] for one in named if one != "$"} or {"USD" for _ in named}
     currency = codes.pop() if len(codes) == 1 else None
-    return Unit(currency, Decimal(10 ** powers.pop()) if len(powers) == 1 else None, set(named) == {"$"}), rest
+    return Unit(currency, Decimal(10) ** powers.pop() if len(powers) == 1 else None, set(named) == {"$"}), rest
 
 
 @functools.cache
 def _magnitudes() -> dict[int, str]:
     """Those of amounts, and a few that only headers use."""
     words: dict[int, str] = render("magnitudes")
-    more = {3: f"|{_THOUSANDS}|ths|tds|t", 6: "|mill|mios|milhoes|millones", 7: "|crs?", 9: "|mia"}
-    return {power: spelled + more.get(power, "") for power, spelled in words.items()}
+    thousands = f"|{_THOUSANDS}|{_TIMES}{_ENDS}|ths|tds|miles|milhares|migliaia|duizend(?:en)?|t"
+    millions = f"|{_TIMES}[ ,.'’]?000{_ENDS}|mill|mios|milhoes|millones|milioni|miljoen(?:en)?"
+    more = {3: thousands, 6: millions, 7: "|crs?", 9: "|mia"}
+    return {power: spelled + more.get(power, "") for power, spelled in words.items()} | {-2: "cents|centimes"}
 
 
 def _power(word: str) -> int:
@@ -78,9 +82,10 @@ def _unit_pattern() -> re.Pattern[str]:
     currency = "|".join(map(re.escape, sorted(spellings("currency"), key=len, reverse=True)))
     magnitude = "|".join(_magnitudes().values())
     # With no currency beside it, a short word is a magnitude only in brackets or after "in".
-    alone = rf"(?:(?<=\()|(?<=\bin )|(?<=\ben )|(?=[a-z]{{3}}|mn|bn|['’]000|000['’]?s))(?P<alone>{magnitude})(?<!\bt)"
+    is_long = rf"(?=[a-z]{{3}}|mn|bn|{_TIMES}|['’]000|000['’]?s)"
+    alone = rf"(?:(?<=\()|(?<=\bin )|(?<=\ben )|{is_long})(?P<alone>{magnitude})(?<!\bt)"
     return re.compile(
         rf"(?:(?<![a-z0-9])(?<![0-9][ ,.'’])|(?=[€$£¥₹]|['’]000))"
-        rf"(?:(?:(?P<before>{magnitude})\.? ?(?:of |de |d['’])?)??(?P<currency>{currency})"
+        rf"(?:(?:(?P<before>{magnitude})\.? ?(?:of |de |di |d['’])?)??(?P<currency>{currency})"
         rf"(?:\.?,? ?(?:in |en |x ?1[ ,.]?|x ?)?(?P<after>{magnitude})(?<!t))?|{alone})(?![a-z]|-[0-9])"
     )

@@ -77,23 +77,29 @@ class Upload:
 
 
 def receive(workspace: Workspace, files: Iterable[tuple[str, IO[bytes]]]) -> Upload:
-    for old in waiting_uploads(workspace):
+    """It appears whole or not at all, since a file cut short by a full disk would load as a smaller book."""
+    for old in workspace.home.glob("uploads/*"):
         with suppress(OSError):
-            if time.time() - old.folder.stat().st_mtime > KEPT_DAYS * 86400:
-                old.discard()
+            if time.time() - old.stat().st_mtime > KEPT_DAYS * 86400:
+                Upload(old).discard()
     upload = Upload(workspace.home / "uploads" / secrets.token_hex(12))
-    for number, (name, stream) in enumerate(files):
-        path = upload.folder / f"{number:04}" / _plain(name)
-        path.parent.mkdir(parents=True)
-        with path.open("wb") as copy:
-            shutil.copyfileobj(stream, copy, 2**20)
-    if not upload.files:
-        raise InputError("No file was sent.", "Choose at least one.")
+    draft = Upload(upload.folder.with_name(f".{upload.id}"))
+    try:
+        for number, (name, stream) in enumerate(files):
+            path = draft.folder / f"{number:04}" / _plain(name)
+            path.parent.mkdir(parents=True)
+            with path.open("wb") as copy:
+                shutil.copyfileobj(stream, copy, 2**20)
+        if not draft.files:
+            raise InputError("No file was sent.", "Choose at least one.")
+        draft.folder.rename(upload.folder)
+    finally:
+        draft.discard()
     return upload
 
 
 def waiting_uploads(workspace: Workspace) -> list[Upload]:
-    return [upload for upload in map(Upload, sorted(workspace.home.glob("uploads/*"))) if upload.files]
+    return [upload for upload in map(Upload, sorted(workspace.home.glob("uploads/[!.]*"))) if upload.files]
 
 
 def find_upload(workspace: Workspace, upload_id: str) -> Upload:

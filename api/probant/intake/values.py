@@ -1,15 +1,12 @@
 """Amounts and dates, read by the dbt project's own macros."""
 
 import datetime
-import glob
 import json
 from collections.abc import Sequence
 from decimal import Decimal
-from pathlib import Path
 from typing import Any, Literal
 
-import duckdb
-
+from probant.book.engine import connect
 from probant.intake.macros import render
 
 __all__ = ["read_amounts", "read_dates", "read_symbols"]
@@ -17,19 +14,6 @@ __all__ = ["read_amounts", "read_dates", "read_symbols"]
 DecimalMark = Literal[".", ",", "mixed"]
 DateOrder = Literal["dmy", "mdy"]
 Texts = Sequence[str | None]
-
-
-def connect() -> duckdb.DuckDBPyConnection:
-    """A scratch database. None is kept, since a connection must not cross a fork."""
-    database = duckdb.connect(config={"autoinstall_known_extensions": False, "autoload_known_extensions": False})
-    database.execute("set enable_progress_bar = false")
-    return database
-
-
-def parquet(path: Path) -> str:
-    """A file as an SQL table, whatever signs its path holds."""
-    literal = glob.escape(str(path)).replace("'", "''")
-    return f"read_parquet('{literal}', hive_partitioning = false)"
 
 
 def read_amounts(

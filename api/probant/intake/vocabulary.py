@@ -62,9 +62,18 @@ def total_label(cell: str) -> str | None:
     """Which kind of total a cell announces, surest first."""
     if not is_label(cell, "grand_total", "sure_total", "total", "maybe_total"):
         return None
-    if is_label(cell, "company_called_total") or split_legal_form(fold(cell))[1]:
+    stem, form = split_legal_form(fold(cell))
+    if not stem.endswith(" total") and (is_label(cell, "company_called_total") or (form and " " not in stem)):
         return None
+    if form:  # "Total Alstom SA" may be Alstom's subtotal.
+        return "maybe_total"
     return next(kind for kind in ("grand_total", "sure_total", "total", "maybe_total") if is_label(cell, kind))
+
+
+def names_a_part(cell: str) -> bool:
+    """As "of which secured" and "dont Aster SA" do, and the company "Davon Holdings Ltd" does not."""
+    may_be_a_company = cell.lstrip().startswith(("Dont ", "DONT ", "Davon ", "DAVON "))
+    return is_label(cell, "part") and not (may_be_a_company and split_legal_form(fold(cell))[1])
 
 
 @functools.cache

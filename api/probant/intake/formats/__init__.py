@@ -17,7 +17,12 @@ _ANOTHER_FORMAT = "Save it as CSV, xlsx, xls, ods, Parquet or JSON Lines."
 
 
 def open_sheets(
-    path: Path, scratch: Path, encoding: str | None = None, separator: str | None = None, depth: int = 0
+    path: Path,
+    scratch: Path,
+    encoding: str | None = None,
+    separator: str | None = None,
+    depth: int = 0,
+    room: archives.Room | None = None,
 ) -> list[Sheet]:
     """The sheets of a file. Those of an archive with several members are named after them."""
     with path.open("rb") as file:
@@ -25,7 +30,8 @@ def open_sheets(
     if start.startswith(b"\x1f\x8b") or (start.startswith(b"PK\x03\x04") and not _is_workbook(path, start)):
         if depth == _MAX_NESTING:
             raise InputError("it holds archives within archives.", "Unpack it, and load the files inside.")
-        return _of_members(archives.unpack(path, scratch), scratch, encoding, separator, depth + 1)
+        room = room or archives.Room(path)
+        return _of_members(archives.unpack(path, scratch, room), scratch, encoding, separator, depth + 1, room)
     if start.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         from probant.intake.formats.workbooks import workbook_sheets
 
@@ -49,14 +55,19 @@ def _is_workbook(path: Path, start: bytes) -> bool:
 
 
 def _of_members(
-    members: dict[str, Path], scratch: Path, encoding: str | None, separator: str | None, depth: int
+    members: dict[str, Path],
+    scratch: Path,
+    encoding: str | None,
+    separator: str | None,
+    depth: int,
+    room: archives.Room,
 ) -> list[Sheet]:
     if len(members) == 1:
-        return open_sheets(next(iter(members.values())), scratch, encoding, separator, depth)
+        return open_sheets(next(iter(members.values())), scratch, encoding, separator, depth, room)
     sheets = []
     for name, member in members.items():
         try:
-            found = open_sheets(member, scratch, encoding, separator, depth)
+            found = open_sheets(member, scratch, encoding, separator, depth, room)
         except InputError as error:
             raise InputError(f"{name}: {error.cause}", error.next_step) from None
         sheets += [dataclasses.replace(sheet, name=f"{name}/{sheet.name}".rstrip("/")) for sheet in found]

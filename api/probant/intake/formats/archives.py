@@ -17,10 +17,21 @@ DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, NotImplement
 _NOT_TABLES = {".pdf", ".md", ".doc", ".docx", ".png", ".jpg", ".jpeg", ".gif", ".sig", ".md5", ".sha256", ".xsd"}
 
 
-def unpack(path: Path, scratch: Path) -> dict[str, Path]:
+class Room:
+    """The bytes that an archive may unpack to. Archives within it share them, or ratios would multiply."""
+
+    def __init__(self, outermost: Path) -> None:
+        allowed = max(bounds.FREELY_UNPACKED_BYTES, outermost.stat().st_size * bounds.MAX_PACKING_RATIO)
+        self.size = self.left = min(bounds.MAX_FILE_BYTES, allowed)
+
+    def check(self, wanted: int) -> None:
+        if wanted > self.left:
+            cause = f"it unpacks to more than {self.size // 2**20:,} MB, the limit for an archive of its size."
+            raise InputError(cause, "If it is sound, unpack it and load the files inside.")
+
+
+def unpack(path: Path, scratch: Path, room: Room) -> dict[str, Path]:
     """Each member's name, and where it was put."""
-    packed = path.stat().st_size
-    room = min(bounds.MAX_FILE_BYTES, max(bounds.FREELY_UNPACKED_BYTES, packed * bounds.MAX_PACKING_RATIO))
     try:
         with path.open("rb") as file:
             if file.read(2) == b"PK":
@@ -40,7 +51,7 @@ def is_damage(error: BaseException) -> bool:
     return isinstance(error, DAMAGE) or (isinstance(error, OSError) and error.errno in (None, errno.EINVAL))
 
 
-def _unzip(path: Path, scratch: Path, room: int) -> dict[str, Path]:
+def _unzip(path: Path, scratch: Path, room: Room) -> dict[str, Path]:
     with zipfile.ZipFile(path) as archive:
         members = [member for member in archive.infolist() if _may_be_a_table(member)]
         if not 0 < len(members) <= bounds.MAX_MEMBERS:
@@ -48,8 +59,7 @@ def _unzip(path: Path, scratch: Path, room: int) -> dict[str, Path]:
             raise InputError(cause, "Unpack it, and load the files that you need.")
         if any(member.flag_bits & 1 for member in members):
             raise InputError("the archive is protected by a password.", "Unpack it, and load the files inside.")
-        if sum(member.file_size for member in members) > room:
-            raise _too_large(room)
+        room.check(sum(member.file_size for member in members))
         if len({member.filename for member in members}) < len(members):
             raise InputError("the archive holds two files of one name.", "Unpack it, and load the files inside.")
         return {member.filename: _copy(archive.open(member), scratch, room) for member in members}
@@ -61,16 +71,10 @@ def _may_be_a_table(member: zipfile.ZipInfo) -> bool:
     return not (member.is_dir() or is_clutter or name.suffix.lower() in _NOT_TABLES)
 
 
-def _copy(stream: IO[bytes] | io.BufferedIOBase, scratch: Path, room: int) -> Path:
+def _copy(stream: IO[bytes] | io.BufferedIOBase, scratch: Path, room: Room) -> Path:
     target = scratch / f"member-{secrets.token_hex(6)}"
     with stream, target.open("wb") as out:
         while chunk := stream.read(2**20):
-            out.write(chunk)
-            if out.tell() > room:
-                raise _too_large(room)
+            room.check(len(chunk))
+            room.left -= out.write(chunk)
     return target
-
-
-def _too_large(room: int) -> InputError:
-    cause = f"it unpacks to more than {room // 2**20:,} MB, the limit for an archive of its size."
-    return InputError(cause, "If it is sound, unpack it and load the files inside.")

@@ -6,17 +6,19 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import pyarrow as pa
 import pyarrow.csv
 
 from probant.intake import bounds, vocabulary
 from probant.intake.formats.text import Text, count_lines
-from probant.intake.grid import Block, Record, Sheet, checked, in_blocks
+from probant.intake.grid import Block, Record, Sheet, checked, in_blocks, read_ahead
 
 _SEPARATORS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas"}
 _DECLARED = re.compile(r'"?sep=([^\w"\r\n\x80-\U0010ffff])"?[^\w\r\n]*[\r\n]', re.IGNORECASE)
 _SAMPLE_LINES = 200
+_SLOW_BYTES = 2**18
 
 
 @dataclass(frozen=True)
@@ -61,7 +63,7 @@ def delimited_sheet(text: Text, separator: str | None) -> Sheet:
     separator = separator or (declared[1] if declared else _likeliest_separator(lines))
     dialect = Dialect(separator, text.start.count(f'{separator} "') > text.start.count(f'{separator}"'))
     described = f"text with {_SEPARATORS.get(separator, repr(separator))}"
-    return Sheet("", described, lambda: _blocks(text, dialect), lambda line: _typed(text, dialect, line), separator)
+    return Sheet("", described, lambda: read_ahead(_blocks(text, dialect)), partial(_typed, text, dialect), separator)
 
 
 def _lines(text: str) -> list[str]:
@@ -84,17 +86,24 @@ def _likeliest_separator(lines: list[str]) -> str:
 def _blocks(text: Text, dialect: Dialect) -> Iterator[Block]:
     line, width = 1, 0
     unclosed: list[str] = []
-    for chunk in text.chunks():
-        chunk = chunk.replace(b"\0", b"")
-        if width and not unclosed and not dialect.is_padded and (block := _regular(chunk, dialect, width, line)):
-            yield checked(block)
-            line += len(block)
-            continue
-        lines = unclosed + _lines(chunk.decode())
-        records, unclosed = dialect.parse(lines, line, is_last=False)
-        yield from in_blocks(records)
-        line += len(lines) - len(unclosed)
-        width = max((len(record.cells) for record in records[-3:]), default=0)
+    for whole in text.chunks():
+        chunks = [whole.replace(b"\0", b"")]
+        while chunks:
+            chunk = chunks.pop()
+            if width and not unclosed and not dialect.is_padded:
+                if block := _regular(chunk, dialect, width, line):
+                    yield checked(block)
+                    line += len(block)
+                    continue
+                # One odd line should not send a whole chunk the slow way.
+                if len(chunk) > _SLOW_BYTES and 0 < (cut := chunk.find(b"\n", len(chunk) // 2) + 1) < len(chunk):
+                    chunks += [chunk[cut:], chunk[:cut]]
+                    continue
+            lines = unclosed + _lines(chunk.decode())
+            records, unclosed = dialect.parse(lines, line, is_last=False)
+            yield from in_blocks(records)
+            line += len(lines) - len(unclosed)
+            width = max((len(record.cells) for record in records[-3:]), default=0)
     yield from in_blocks(dialect.parse(unclosed, line)[0])
 
 

@@ -2,6 +2,7 @@
 
 import functools
 import re
+from collections.abc import Iterator
 from decimal import Decimal
 from html.parser import HTMLParser
 
@@ -11,7 +12,7 @@ from probant.errors import InputError
 from probant.intake import bounds
 from probant.intake.formats.cells import number_as_text
 from probant.intake.formats.text import Text
-from probant.intake.grid import Record, Sheet, in_blocks
+from probant.intake.grid import Block, Record, Sheet, in_blocks
 
 _NUMBER = re.compile(r"-?[0-9]{1,30}\.[0-9]{1,30}")
 _UNSHOWN = ("comment", "script", "style", "sup", "title", "xml")
@@ -29,7 +30,7 @@ def markup_sheets(text: Text) -> list[Sheet]:
     if not parser.has_cells:
         return []
     sheets = [(name, records) for name, records in parser.sheets.items() if records]
-    return [Sheet(name, "web page or XML workbook", functools.partial(in_blocks, _even(rows))) for name, rows in sheets]
+    return [Sheet(name, "web page or XML workbook", functools.partial(_even_blocks, rows)) for name, rows in sheets]
 
 
 def _rates(text: Text) -> list[Record]:
@@ -46,10 +47,10 @@ def _rates(text: Text) -> list[Record]:
     return records
 
 
-def _even(records: list[Record]) -> list[Record]:
+def _even_blocks(records: list[Record]) -> Iterator[Block]:
     """As in any sheet, no row is wider than another."""
     width = max(len(record.cells) for record in records)
-    return [Record(line, [*map(_on_one_line, cells), *[""] * (width - len(cells))]) for line, cells in records]
+    return in_blocks(Record(line, [*map(_on_one_line, cells), *[""] * (width - len(cells))]) for line, cells in records)
 
 
 def _on_one_line(cell: str) -> str:
@@ -66,6 +67,7 @@ class _Tables(HTMLParser):
         self.unshown = ""  # The open tag whose text is left out.
         self.covered: dict[int, int] = {}  # By column, the last line that a cell above reaches down to.
         self.merged = 0  # Columns that the last cell covers beyond its own.
+        self.widest = 0  # Of this sheet's rows.
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         tag, named = tag.rpartition(":")[2], {name.rpartition(":")[2]: value or "" for name, value in attrs}
@@ -76,7 +78,7 @@ class _Tables(HTMLParser):
         elif tag == "table":
             self.covered = {}
         elif tag == "worksheet":
-            self.rows = self.sheets.setdefault(named.get("name", ""), [])
+            self.rows, self.widest = self.sheets.setdefault(named.get("name", ""), []), 0
         elif tag in ("tr", "row"):
             self._open_row(_count(named.get("index")))
             self.is_in_row = True
@@ -99,6 +101,8 @@ class _Tables(HTMLParser):
         while self.covered.get(width, 0) >= line:
             width += 1
         bounds.check_width(width, line)
+        self.widest = max(self.widest, width)
+        bounds.check_area(self.widest, len(self.rows))
         cells += [""] * (width - len(cells))
         self.merged = max(_count(named.get("colspan")) - 1, _count(named.get("mergeacross")))
         if (below := _count(named.get("rowspan")) - 1) > 0:

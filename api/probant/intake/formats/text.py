@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import pyarrow as pa
+
 from probant.errors import InputError
 from probant.intake import bounds
 
@@ -98,8 +100,8 @@ def _as_utf8(chunk: bytes) -> bytes:
     if chunk.isascii():
         return chunk
     try:
-        chunk.decode()
-    except UnicodeDecodeError:
+        pa.array([chunk], pa.binary()).cast(pa.string())  # Checks without decoding, and lets other threads run.
+    except pa.ArrowInvalid:
         return b"".join(map(_line_as_utf8, chunk.splitlines(keepends=True)))
     return chunk
 

@@ -13,11 +13,14 @@ from probant.errors import InputError
 from probant.intake import bounds
 from probant.intake.formats.archives import DAMAGE, is_damage
 from probant.intake.formats.cells import as_text
+from probant.intake.formats.merges import fill_down
+from probant.intake.formats.styles import number_formats
 from probant.intake.grid import Block, Record, Sheet, in_blocks
 
 _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
-_CLEAR_IT = "Clear the stray cells far from the table, or save the sheet as CSV."
-_FAR_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]{2,3})([0-9]+)"[^>/]*>')
+# A binary workbook's first record, then perhaps WriteProtect, then FilePass.
+_FILE_PASS = re.compile(rb"\x09\x08(?:\x10\0.{16}|\x08\0.{8})(?:\x86\0\0\0)?\x2f\0", re.DOTALL)
+_FAR_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?r="([A-Z]{2,3}|[A-Z](?=[0-9]{6}))([0-9]+)"[^>/]*>')
 _LAST_ROW = re.compile(rb'<(?:\w+:)?row [^>]*?r="([0-9]{5,})"[^>/]*>')
 
 
@@ -30,6 +33,7 @@ def workbook_sheets(path: Path) -> list[Sheet]:
             sheet.name,
             "workbook",
             functools.partial(_blocks, workbook, sheet.name, path),
+            number_formats=functools.cache(functools.partial(number_formats, path, sheet.name)),
             is_hidden=sheet.visible != SheetVisibleEnum.Visible,
         )
         for sheet in workbook.sheets_metadata
@@ -39,7 +43,10 @@ def workbook_sheets(path: Path) -> list[Sheet]:
 
 def _blocks(workbook: CalamineWorkbook, name: str, path: Path) -> Iterator[Block]:
     with _explained(path):
-        rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+        sheet = workbook.get_sheet_by_name(name)
+        rows = sheet.to_python(skip_empty_area=False)
+        for (top, column), (bottom, _) in sheet.merged_cell_ranges or []:
+            fill_down(rows[top : bottom + 1], column)
     yield from in_blocks(Record(line, [as_text(cell) for cell in row]) for line, row in enumerate(rows, 1))
 
 
@@ -55,23 +62,24 @@ def _check_size(path: Path) -> None:
             raise bounds.too_large("the workbook, once unpacked,", bounds.MAX_WORKBOOK_BYTES)
         for name in archive.namelist():
             if name.startswith("xl/worksheets/"):
-                _check_area(archive, name)
+                bounds.check_area(*_area(archive, name))
 
 
-def _check_area(archive: zipfile.ZipFile, name: str) -> None:
-    """A sheet is read as a full rectangle, so one stray cell far away would exhaust the memory."""
+def _area(archive: zipfile.ZipFile, name: str) -> tuple[int, int]:
+    """The columns and rows that a sheet spans, if it is large. Only far cells are looked at, for speed."""
     columns, rows, tail = 26, 10_000, b""
     with archive.open(name) as sheet:
         while data := sheet.read(2**22):
-            for letters in {found[0] for found in _FAR_CELL.findall(tail + data)}:
+            cells, far_rows = _FAR_CELL.findall(tail + data), _LAST_ROW.findall(tail + data)
+            for letters in {letters for letters, _ in cells}:
                 columns = max(columns, functools.reduce(lambda total, letter: total * 26 + letter - 64, letters, 0))
-            rows, tail = max([rows, *map(int, _LAST_ROW.findall(tail + data))]), data[-200:]
-    if columns > bounds.MAX_COLUMNS or columns * rows > bounds.MAX_SHEET_CELLS:
-        cause = f"a sheet spans more than {bounds.MAX_COLUMNS:,} columns or {bounds.MAX_SHEET_CELLS:,} cells."
-        raise InputError(cause, _CLEAR_IT)
+            rows, tail = max([rows, *map(int, {row for _, row in cells}.union(far_rows))]), data[-200:]
+    return columns, rows
 
 
-def _is_locked_opendocument(path: Path) -> bool:
+def _is_locked(path: Path, content: bytes) -> bool:
+    if _ENCRYPTED in content or _FILE_PASS.search(content):
+        return True
     try:
         with zipfile.ZipFile(path) as archive, archive.open("META-INF/manifest.xml") as manifest:
             return b":encryption-data" in manifest.read(2**20)
@@ -88,11 +96,11 @@ def _explained(path: Path) -> Iterator[None]:
         if not (isinstance(error, CalamineError) or is_damage(error) or type(error).__name__ == "PanicException"):
             raise
         content = path.read_bytes()
-        if isinstance(error, PasswordError) or _ENCRYPTED in content or _is_locked_opendocument(path):
+        if isinstance(error, PasswordError) or _is_locked(path, content):
             raise InputError("the workbook is protected by a password.", "Save a copy without one.") from None
         if b"opendocument.spreadsheet" in content[:200]:  # The reader has the same bound, and hides which it was.
             cause = f"the workbook is damaged, or a sheet spans more than {bounds.MAX_SHEET_CELLS:,} cells."
-            raise InputError(cause, _CLEAR_IT) from None
+            raise InputError(cause, bounds.CLEAR_STRAYS) from None
         raise InputError(
             "the workbook is truncated or damaged, or is another kind of document.",
             "Copy or download it again, or open it and save it as xlsx or CSV.",
