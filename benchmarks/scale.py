@@ -12,10 +12,12 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
+from datetime import timedelta
 from pathlib import Path
 from typing import Any
 
+import probant as probant_package
 from probant.book.release import Release
 from probant.demo import keep_state_local
 from probant.workspace import Workspace
@@ -32,7 +34,8 @@ duckdb.connect(sys.argv[2]).execute(
 )
 """
 MAX_COUNTERPARTIES = 50_000
-ROUNDS = 20
+LOW_MEMORY_MB = 400
+ROUNDS = 40
 CLIENTS, REQUESTS = 4, 300
 
 
@@ -54,23 +57,35 @@ def measure_builds(folder: Path, rows: int) -> dict[str, float]:
     ((day, book),) = files.exposures.items()
     with book.open("rb") as file:
         titles = next(number for number, line in enumerate(file) if b"counterparty" in line.lower() and b"," in line)
-    floor, _ = run(sys.executable, "-c", FLOOR, book, folder / "floor.duckdb", titles)
+    floor = statistics.median(run(sys.executable, "-c", FLOOR, book, folder / f"{n}.duckdb", titles)[0] for n in "123")
     probant = (PROBANT, "--home", folder / "home")
     run(*probant, "load", files.counterparties, "--kind", "counterparties")
     run(*probant, "load", files.rates, "--kind", "rates")
     (load, load_peak), (build, build_peak) = run(*probant, "load", book, "--date", day), run(*probant, "build")
+    policy_file = Workspace(folder / "home").policy_file
+    policy = policy_file.read_text("utf-8")
+    policy_file.write_text(f"{policy}\n[build]\nmemory_limit_mb = {LOW_MEMORY_MB}\n", "utf-8")
+    squeezed, squeezed_peak = run(*probant, "build", "--full")
+    policy_file.write_text(policy, "utf-8")
+    run(*probant, "correct", "exclude", f"{book.name}:{titles + 3}", "--reason", "Benchmark")
+    one_correction, _ = run(*probant, "build")
     # Any date that is left alone costs nothing, so a second month-end costs what a thirteenth does.
-    run(*probant, "load", book, "--date", "2026-03-30")
+    run(*probant, "load", book, "--date", day + timedelta(1))
     another_month, _ = run(*probant, "build")
-    cold = min(run(*probant, "ask", f"Exposure to {files.breach}")[0] for _ in range(5))
-    imports = min(run(sys.executable, "-c", "import duckdb, flask")[0] for _ in range(5))
+    # Python's own modules come compiled, as Probant's do once installed.
+    run(sys.executable, "-m", "compileall", "-q", Path(probant_package.__file__).parent)
+    ask, bare = (*probant, "ask", f"Exposure to {files.breach}"), (sys.executable, "-c", "import duckdb, flask")
+    cold, imports = map(min, zip(*((run(*ask)[0], run(*bare)[0]) for _ in range(7)), strict=True))
     return {
         "floor, s": floor,
         "load, s": load,
         "build, s": build,
         "load and build / floor": (load + build) / floor,
         "peak memory, GB": max(load_peak, build_peak),
+        f"build under {LOW_MEMORY_MB} MB / build": squeezed / build,
+        "its peak memory, GB": squeezed_peak,
         "one more month-end / build": another_month / build,
+        "one correction / build": one_correction / build,
         "cold ask / imports": cold / imports,
     }
 
@@ -118,42 +133,64 @@ def throughput(connect: Callable[[], http.client.HTTPConnection], plan: dict[str
     return CLIENTS * REQUESTS / (time.perf_counter() - started)
 
 
-def measure_answers(workspace: Workspace) -> dict[str, float]:
-    names = [key for key, one in Release.open(workspace).contents.directory.by_key.items() if one.is_listed]
-    draw, first, again = random.Random(1), dict[str, list[float]](), list[float]()
-    with serving(workspace) as endpoint:
+class Sampler:
+    """The answer times of one served workspace."""
 
-        def connect() -> http.client.HTTPConnection:
-            return http.client.HTTPConnection(endpoint.removeprefix("http://"), timeout=300)
+    def __init__(self, workspace: Workspace, endpoint: str) -> None:
+        self._address = endpoint.removeprefix("http://")
+        everyone = Release.open(workspace).contents.directory.by_key
+        self._names, self._draw = [key for key, one in everyone.items() if one.is_listed], random.Random(1)
+        self._first, self._again = dict[str, list[float]](), list[float]()
 
-        with closing(connect()) as connection:
-            for turn in range(ROUNDS + 1):  # The first round opens the release.
-                for plan in plans(names, draw):
-                    title = plan["intent"] + (" (rows)" if "level" in plan else "")
-                    times = call(connection, plan), call(connection, plan)
-                    first.setdefault(title, []).extend(times[: bool(turn)])
-                    again.append(times[1])
-        rates = [throughput(connect, plan) for plan in ({"intent": "portfolio_total"}, None)]
-    everything = [ms for times in first.values() for ms in times]
-    return {
-        "new plan, median, ms": statistics.median(everything),
-        "new plan, p95, ms": statistics.quantiles(everything, n=20)[18],
-        "repeated plan, median, ms": statistics.median(again),
-        "repeated plan, p95, ms": statistics.quantiles(again, n=20)[18],
-        "answers per second": rates[0],
-        "answers / empty route": rates[0] / rates[1],
-    } | {f"`{title}`, ms": statistics.median(times) for title, times in first.items()}
+    def connect(self) -> http.client.HTTPConnection:
+        return http.client.HTTPConnection(self._address, timeout=300)
+
+    def take_a_round(self, *, is_counted: bool) -> None:
+        with closing(self.connect()) as connection:
+            for plan in plans(self._names, self._draw):
+                first, again = call(connection, plan), call(connection, plan)
+                if is_counted:
+                    self._first.setdefault(plan["intent"] + " (rows)" * ("level" in plan), []).append(first)
+                    self._again.append(again)
+
+    def figures(self) -> dict[str, float]:
+        answers, empty = (throughput(self.connect, plan) for plan in ({"intent": "portfolio_total"}, None))
+        with closing(self.connect()) as connection:
+            whole_change = call(connection, {"intent": "change"})
+        everything = [ms for times in self._first.values() for ms in times]
+        return {
+            "new plan, median, ms": statistics.median(everything),
+            "new plan, p95, ms": statistics.quantiles(everything, n=20)[18],
+            "repeated plan, median, ms": statistics.median(self._again),
+            "repeated plan, p95, ms": statistics.quantiles(self._again, n=20)[18],
+            "`change` of the whole book, once, ms": whole_change,
+            "answers per second": answers,
+            "answers / empty route": answers / empty,
+        } | {f"`{title}`, ms": statistics.median(times) for title, times in self._first.items()}
+
+
+def measure_answers(workspaces: list[Workspace]) -> list[dict[str, float]]:
+    """The sizes take turns, so that a slow spell of the machine falls on all of them."""
+    with ExitStack() as servers:
+        samplers = [Sampler(one, servers.enter_context(serving(one))) for one in workspaces]
+        for turn in range(ROUNDS + 1):
+            for sampler in samplers:
+                sampler.take_a_round(is_counted=turn > 0)  # The first round opens the release.
+        return [sampler.figures() for sampler in samplers]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rows", type=int, nargs="*", default=[10_000, 1_000_000, 10_000_000])
-    sizes, columns = parser.parse_args().rows, []
+    sizes, builds = parser.parse_args().rows, []
     keep_state_local()
-    for rows in sizes:
-        print(f"Measuring {rows:,} rows", file=sys.stderr)
-        with tempfile.TemporaryDirectory() as folder:
-            columns.append(measure_builds(Path(folder), rows) | measure_answers(Workspace(Path(folder, "home"))))
+    with tempfile.TemporaryDirectory() as scratch:
+        folders = [Path(tempfile.mkdtemp(dir=scratch)) for _ in sizes]
+        for folder, rows in zip(folders, sizes, strict=True):
+            print(f"Building {rows:,} rows", file=sys.stderr)
+            builds.append(measure_builds(folder, rows))
+        answers = measure_answers([Workspace(folder / "home") for folder in folders])
+    columns = [one | other for one, other in zip(builds, answers, strict=True)]
     print("| rows |", " | ".join(f"{rows:,}" for rows in sizes), "|\n" + "|---" * (len(sizes) + 1) + "|")
     for title in columns[0]:
         print(f"| {title} |", " | ".join(f"{column[title]:,.2f}" for column in columns), "|")

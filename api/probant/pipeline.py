@@ -29,6 +29,7 @@ class Draft:
     language: Language = "en"
     question: str | None = None
     plan: Plan | None = None
+    follows: Answer | None = None
     request: Request | None = None
     facts: steps.Facts | None = None
     quality: Quality | None = None
@@ -38,16 +39,20 @@ class Draft:
 
     @contextmanager
     def step(self, name: str) -> Iterator[None]:
+        """Time a step. One that is taken up again goes on with its own entry."""
         started = time.perf_counter()
         try:
             yield
         finally:
-            self.trace.append(Step(step=name, ms=round((time.perf_counter() - started) * 1000, 3)))
+            earlier = self.trace.pop().ms if self.trace and self.trace[-1].step == name else 0
+            self.trace.append(Step(step=name, ms=round(earlier + (time.perf_counter() - started) * 1000, 3)))
 
 
-def read(draft: Draft, language: Language | None, follows: Plan | None = None) -> None:
+def read(draft: Draft, language: Language | None) -> None:
     assert draft.question is not None
-    reading = read_question(draft.question, draft.release.contents, language=language, follows=follows)
+    before = draft.follows
+    earlier = Plan.model_validate(before.plan) if before and before.plan and not before.is_from_documents else None
+    reading = read_question(draft.question, draft.release.contents, language=language, follows=earlier)
     draft.language, draft.plan, draft.refusal = reading.language, reading.plan, reading.refusal
     draft.context = reading.context
 
@@ -85,7 +90,7 @@ def finalize(draft: Draft) -> Answer:
     statement = "\n".join(facts.sentences) if facts else draft.refusal.reason if draft.refusal else ""
     day = (request.plan.date or draft.release.dates[-1]) if request else None
     entry = draft.release.manifest.books.get(day) if day else None
-    return Answer(
+    answer = Answer(
         id=answer_id,
         decision="answered" if facts else "refused",
         language=draft.language,
@@ -103,10 +108,13 @@ def finalize(draft: Draft) -> Answer:
         warnings=facts.warnings if facts else [],
         quality=draft.quality,
         sources=[
-            SourceDate(source=one.source, date=one.date, files=list(dict.fromkeys(part.file for part in one.parts)))
+            SourceDate(source=one.source, date=one.date, files=one.files)
             for one in (entry.deliveries if entry else [])
             if one.date
         ],
         refusal=draft.refusal,
         trace=[],
     )
+    if draft.follows:
+        answer.follows = draft.follows.id
+    return answer

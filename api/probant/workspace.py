@@ -40,6 +40,10 @@ class Workspace:
     def lessons_file(self) -> Path:
         return self.home / "lessons.json"
 
+    @property
+    def latest_eval_file(self) -> Path:
+        return self.home / "evals" / "latest.json"
+
     def policy(self) -> Policy:
         """The policy as it stands now. A release keeps its own copy."""
         return read_policy(self.policy_file)

@@ -10,11 +10,15 @@
 {% macro mitigation_fields() %}{{ return(['provision', 'collateral', 'guaranteed']) }}{% endmacro %}
 
 {# Without stray spaces, no-break ones and tabs included. #}
-{% macro tidy(text) %}nullif(trim({{ replace_all(text, '[\\s\\p{Zs}]+', ' ') }}), ''){% endmacro %}
+{% macro single_spaced(text) %}trim({{ replace_all(text, '[\\s\\p{Zs}]+', ' ') }}){% endmacro %}
+
+{% macro tidy(text) %}nullif({{ single_spaced(text) }}, ''){% endmacro %}
+
+{% macro placeholders() %}-{0,3}|#?n/a|unassigned{% endmacro %}
 
 {# Null where a cell only says that there is nothing. #}
 {% macro unless_placeholder(text) -%}
-    case when not {{ matches(text, '(?i)-{0,3}|#?n/a|unassigned') }} then {{ text }} end
+    case when not {{ matches(text, '(?i)' ~ placeholders()) }} then {{ text }} end
 {%- endmacro %}
 
 {# One text for several values, in which a blank keeps its place. #}
@@ -61,6 +65,7 @@
 
 {# The unmapped cells that the policy names as dimensions, in its order and joined as `joined` does. #}
 {% macro dimensions_of(other, keys) -%}
-    {%- set cell = "coalesce(" ~ unless_placeholder(tidy(json_text(other, 'name'))) ~ ", '')" -%}
-    {{ join_list(map_list(keys, 'name', cell), 'chr(31)') }}
+    {#- `tidy` and `unless_placeholder` would each read the cell twice. -#}
+    {%- set cell = replace_all(single_spaced(json_text(other, 'name')), '(?i)^(' ~ placeholders() ~ ')$', '') -%}
+    concat_ws(chr(31), {{ map_list(keys, 'name', "coalesce(" ~ cell ~ ", '')") }})
 {%- endmacro %}

@@ -13,9 +13,6 @@
 {% macro trimmed(text) %}{{ return(adapter.dispatch('trimmed', 'probant')(text)) }}{% endmacro %}
 {% macro default__trimmed(text) %}trim({{ text }}){% endmacro %}
 
-{% macro join_list(list, separator) %}{{ return(adapter.dispatch('join_list', 'probant')(list, separator)) }}{% endmacro %}
-{% macro default__join_list(list, separator) %}array_to_string({{ list }}, {{ separator }}){% endmacro %}
-
 {% macro quick_hash(columns) %}{{ return(adapter.dispatch('quick_hash', 'probant')(columns)) }}{% endmacro %}
 {% macro default__quick_hash(columns) %}hash({{ columns | join(', ') }}){% endmacro %}
 

@@ -17,8 +17,6 @@
 
 {% macro spark__map_list(list, item, body) %}transform({{ list }}, {{ item }} -> {{ body }}){% endmacro %}
 
-{% macro spark__join_list(list, separator) %}array_join({{ list }}, {{ separator }}){% endmacro %}
-
 {# `/` would round once before the cent is rounded. `div` is exact, and gives a bigint, hence the bound. #}
 {% macro spark__cents_at(amount, rate_from, rate_to) -%}
     {%- set product = 'abs(cast(' ~ amount ~ ' as decimal(21, 6))) * cast(' ~ rate_to ~ ' as decimal(16, 9))' -%}

@@ -11,6 +11,9 @@ from probant.book.project import DBT_PROJECT
 from probant.book.release import Release
 from probant.book.releases import current_id
 from probant.errors import CheckFailedError, InputError
+from probant.service import Service
+from probant.stewardship.correcting import correct, withdraw
+from probant.stewardship.decisions import Decision
 from probant.workspace import Workspace
 
 JUNE = date(2026, 6, 30)
@@ -53,6 +56,29 @@ def test_building_one_more_date_shares_the_others_and_equals_a_full_build(worksp
     full = build(workspace, user="tests", full=True)
     assert full.manifest.books[JUNE].folder != added.manifest.books[JUNE].folder
     assert marts(added) == marts(full)
+
+
+def test_a_decision_on_a_name_rebuilds_only_the_dates_that_hold_it(workspace):
+    desk, first, day = Service(workspace), Release.open(workspace), worked_book.DAYS["lookalike"]
+    decision = Decision.of(action="confirm", name="Birchwod", counterparty="Birchwood", reason="A slip")
+    (made,) = correct(desk, {"": decision}, "ana").made
+    assert pending_dates(workspace) == [day]
+    decided = build(workspace, user="tests")
+    assert [one for one in first.dates if decided.manifest.books[one].folder != first.manifest.books[one].folder] == [
+        day
+    ]
+    assert marts(decided) == marts(build(workspace, user="tests", full=True)) != marts(first)
+    withdraw(desk, made.id, "ana", "Another firm")
+    assert pending_dates(workspace) == [day]
+    assert marts(build(workspace, user="tests")) == marts(first)
+
+
+def test_large_dates_are_built_one_by_one_to_the_same_result(workspace, monkeypatch):
+    together, steps = marts(Release.open(workspace)), []
+    monkeypatch.setattr("probant.book.build.ROWS_PER_RUN", 1)
+    apart = build(workspace, user="tests", full=True, progress=steps.append)
+    assert steps.count("Publishing") == len(apart.dates) > 1
+    assert marts(apart) == together
 
 
 def test_a_failed_data_test_publishes_nothing(workspace, tmp_path, monkeypatch):

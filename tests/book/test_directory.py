@@ -16,3 +16,11 @@ def test_a_counterparty_that_gains_an_id_stays_one_counterparty():
     directory = Directory([party("id:7", "Pin", "7")], past=[party("name:pin", "Pin"), party("id:8", "Pin", "8")])
     assert directory.former_keys == {"id:7": ["name:pin"]}
     assert [one.key for one in directory.find("Pin")] == ["id:7", "id:8"]
+
+
+def test_a_past_spelling_and_id_lead_to_the_heir_and_digits_keep_their_spaces():
+    funds = [party("name:a", "Fund 1 2 SA"), party("name:b", "Fund 12 SA")]
+    directory = Directory([party("id:7", "Pin", "7"), *funds], past=[party("lei:L", "Sapin SA", "L", "7")])
+    found = {text: [one.key for one in directory.find(text)] for text in ("Sapin", "l", "fund 12", "Fund 1-2 S.A.")}
+    assert found == {"Sapin": ["id:7"], "l": ["id:7"], "fund 12": ["name:b"], "Fund 1-2 S.A.": ["name:a"]}
+    assert directory.spellings() == {"pin", "sapin sa", "fund 1 2 sa", "fund 12 sa"}

@@ -17,6 +17,7 @@ from probant.book.manifest import BookEntry, Manifest
 from probant.book.publish import publish_book
 from probant.book.release import Release
 from probant.book.releases import current_id, list_releases, set_current, write_manifest
+from probant.book.reuse import is_up_to_date, reusable_entry
 from probant.errors import InputError
 from probant.store import audit
 from probant.store.corrections import active_corrections
@@ -24,6 +25,7 @@ from probant.store.database import Store
 from probant.workspace import Workspace
 
 Progress = Callable[[str], None]
+ROWS_PER_RUN = 3_000_000
 
 
 def build(
@@ -41,9 +43,10 @@ def build(
         _require_exposures(workspace)
         books, earlier = _inputs(workspace, store), list_releases(workspace)
         _sweep(workspace, earlier)
-        entries = {} if full or target else _reusable(workspace, books, earlier)
-        if pending := [book for book in books if book.date not in entries]:
-            entries |= _run(workspace, pending, progress, target)
+        found = {} if full or target else {book.date: reusable_entry(workspace, book, earlier) for book in books}
+        entries = {day: entry for day, entry in found.items() if entry}
+        for batch in _batches([book for book in books if book.date not in entries], target):
+            entries |= _run(workspace, batch, progress, target)
         manifest = _manifest(books, entries, user)
         current = next((one for one in earlier if one.id == current_id(workspace)), None)
         if current and _substance(current) == _substance(manifest):
@@ -58,9 +61,10 @@ def build(
 def pending_dates(workspace: Workspace) -> list[date]:
     """The reporting dates that the next build would add, change or take away."""
     current = next((one for one in list_releases(workspace) if one.id == current_id(workspace)), None)
-    built = {day: entry.fingerprint for day, entry in current.books.items()} if current else {}
-    wanted = {book.date: book.fingerprint for book in _inputs(workspace, Store(workspace))}
-    return sorted(day for day in built.keys() | wanted.keys() if built.get(day) != wanted.get(day))
+    built = current.books if current else {}
+    wanted = {book.date: book for book in _inputs(workspace, Store(workspace))}
+    changed = {day for day in built.keys() & wanted.keys() if not is_up_to_date(workspace, built[day], wanted[day])}
+    return sorted(changed | (built.keys() ^ wanted.keys()))
 
 
 def _require_exposures(workspace: Workspace) -> None:
@@ -84,10 +88,17 @@ def _sweep(workspace: Workspace, manifests: list[Manifest]) -> None:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-def _reusable(workspace: Workspace, books: list[BookInputs], manifests: list[Manifest]) -> dict[date, BookEntry]:
-    built = {entry.fingerprint: entry for manifest in manifests for entry in manifest.books.values()}
-    found = {book.date: built[book.fingerprint] for book in books if book.fingerprint in built}
-    return {day: entry for day, entry in found.items() if not entry.damaged_files(workspace.releases)}
+def _batches(books: list[BookInputs], target: str | None) -> list[list[BookInputs]]:
+    """Small dates share a run, which takes seconds to start. A large one goes alone, and so needs no more memory."""
+    batches: list[list[BookInputs]] = []
+    rows = 0
+    for book in books:
+        rows += book.rows
+        if not batches or (rows > ROWS_PER_RUN and target != "spark"):
+            batches.append([])
+            rows = book.rows
+        batches[-1].append(book)
+    return batches
 
 
 def _run(
@@ -119,4 +130,5 @@ def _manifest(books: list[BookInputs], entries: dict[date, BookEntry], user: str
 
 
 def _substance(manifest: Manifest) -> tuple[Any, ...]:
-    return manifest.policy, {day: entry.folder for day, entry in manifest.books.items()}
+    folders = {day: entry.folder for day, entry in manifest.books.items()}
+    return manifest.policy, [one["id"] for one in manifest.corrections], folders

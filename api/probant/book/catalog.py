@@ -73,10 +73,11 @@ def split_row_id(row_id: str) -> tuple[str, int]:
 class Remark(BaseModel):
     """Something found while loading that answers on this delivery must repeat, such as a control total not met."""
 
-    code: Literal["control_total", "control_rows"]
+    code: Literal["control_total", "control_rows", "doubtful_total"]
     file: str
     expected: Decimal
     found: Decimal
+    line: int | None = None  # Of a doubtful total.
 
 
 class Delivery(BaseModel):
@@ -94,6 +95,14 @@ class Delivery(BaseModel):
     state: Literal["current", "replaced", "withdrawn"] = "current"
     replaces: list[str] = []  # The deliveries that come back if this one is withdrawn.
     options: dict[str, Any] = {}  # What the source remembers for its next load.
+
+    @property
+    def rows(self) -> int:
+        return sum(part.rows for part in self.parts)
+
+    @property
+    def files(self) -> list[str]:
+        return list(dict.fromkeys(part.file for part in self.parts))
 
 
 class Catalog(BaseModel):

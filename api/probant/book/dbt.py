@@ -18,15 +18,19 @@ from probant.book.spark import spark_environment, spark_failure
 from probant.errors import CheckFailedError, InputError
 from probant.policy import Policy
 
-# Importing dbt takes seconds, so it starts while its sources are prepared, and then waits for a line.
+# Importing dbt and parsing the project take seconds, so they run while its sources are prepared. A line says when.
 _LAUNCHER = """
 import gc, sys
 gc.disable()
-from dbt.cli.main import cli
+from dbt.cli.main import dbtRunner
+options = sys.argv[1:]
+done = dbtRunner().invoke(["parse", *options])
 gc.freeze()
 gc.enable()
-if sys.stdin.readline():
-    cli()
+if done.success and sys.stdin.readline():
+    # Unit tests check the models' code, which a user's data cannot change.
+    done = dbtRunner(done.result).invoke(["build", "--exclude-resource-type", "unit_test", "--fail-fast", *options])
+sys.exit(0 if done.success else str(done.exception or ""))
 """
 _STARTED = re.compile(r"(\d+) of (\d+) START (?:sql \w+ model |seed file )?(?:\w+\.)?(.+?) \.")
 _PARSED = "partial_parse.msgpack"
@@ -44,10 +48,9 @@ def starting_dbt(folder: Path, policy: Policy, target: str | None) -> Iterator["
     with suppress(OSError):
         shutil.copyfile(_parse_cache(target), folder / "target" / _PARSED)
     arguments = [
-        *("build", "--project-dir", DBT_PROJECT, "--profiles-dir", os.environ.get("DBT_PROFILES_DIR", DBT_PROJECT)),
+        *("--project-dir", DBT_PROJECT, "--profiles-dir", os.environ.get("DBT_PROFILES_DIR", DBT_PROJECT)),
         *("--target-path", folder / "target", "--log-path", folder / "logs", "--log-level-file", "none"),
-        # Unit tests check the models' code, which a user's data cannot change.
-        *("--exclude-resource-type", "unit_test", "--no-write-json", "--no-use-colors", "--fail-fast"),
+        *("--no-write-json", "--no-use-colors"),
         *(("--target", target) if target else ()),
     ]
     settings = {

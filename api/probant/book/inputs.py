@@ -9,6 +9,7 @@ from pathlib import Path
 from probant.book.catalog import Catalog, Delivery, split_row_id
 from probant.book.project import DBT_PROJECT
 from probant.book.rates import Rate, loaded_rates, rates_for
+from probant.folding import fold
 from probant.policy import Policy
 from probant.store.corrections import Correction
 from probant.workspace import Workspace
@@ -23,6 +24,14 @@ class BookInputs:
     corrections: list[Correction]
     policy: Policy
 
+    @property
+    def rows(self) -> int:
+        return sum(delivery.rows for delivery in self.deliveries)
+
+    @cached_property
+    def name_decisions(self) -> dict[int, str]:
+        return {one.id: fold(one.name).replace(" ", "") for one in self.corrections if one.name}
+
     @cached_property
     def fingerprint(self) -> str:
         policy, sources = self.policy, [delivery.source for delivery in self.deliveries]
@@ -33,7 +42,7 @@ class BookInputs:
             self.reference and self.reference.rows_sha256,
             # Only the order among loaded rates matters, so a load for another month changes nothing here.
             [(*rate[:3], rate.load_order > 0) for rate in self.rates],
-            [correction.id for correction in self.corrections],
+            [correction.id for correction in self.corrections if correction.row_id],
             (policy.reporting_currency, policy.dimensions, policy.cleaning),
             (policy.limits.tier1_at(self.date), policy.limits.model_dump(exclude={"tier1"})),
             [(policy.duplicate_key_of(source), policy.sla_days_of(source)) for source in sources],

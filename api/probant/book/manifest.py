@@ -49,7 +49,8 @@ class SourceSummary(BaseModel):
 class BookEntry(BaseModel):
     """The book of one date."""
 
-    fingerprint: str  # Of its inputs.
+    fingerprint: str  # Of its inputs, decisions on names aside.
+    name_decisions: dict[int, str] = {}  # Those in force: each one's id, and its name folded and without spaces.
     folder: str  # Under releases/books/, with one folder of Parquet files per mart.
     files: dict[str, Stamp]
     deliveries: list[Delivery]
@@ -58,6 +59,10 @@ class BookEntry(BaseModel):
     reasons: dict[str, int]
     values: dict[str, list[str]]  # What occurs in each category and dimension.
     largest: list[str]
+
+    @property
+    def total(self) -> Decimal:
+        return sum((source.value_kept for source in self.sources.values()), Decimal(0))
 
     def damaged_files(self, releases: Path, *, thorough: bool = False, mart: str = "") -> list[Path]:
         folder = releases / "books" / self.folder

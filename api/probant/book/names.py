@@ -75,14 +75,20 @@ def resolve(listed: list[Party], namings: Mapping[Naming, int], confirmed: Mappi
 
 def _identity(naming: Naming) -> Naming:
     """The naming without what names nobody. An LEI with a wrong checksum merges nothing; alone, it is a name."""
-    name, lei, client_id = (None if text is None else " ".join(text.split()) for text in naming)
-    name, lei, client_id = (None if (text or "").lower() in PLACEHOLDERS else text for text in (name, lei, client_id))
+    name, lei, client_id = map(_meant, naming)
     if lei is None:
         return Naming(name, None, client_id)
     compact = lei_number.compact(lei)
     if len(compact) == 20 and lei_number.is_valid(compact):
         return Naming(name, compact, client_id)
     return Naming(name or (None if client_id else lei), None, client_id)
+
+
+def _meant(cell: str | None) -> str | None:
+    if cell is None:
+        return None
+    text = " ".join(cell.split())
+    return None if text.lower() in PLACEHOLDERS else text
 
 
 class _Register:

@@ -59,6 +59,7 @@ def _describe(book: BookInputs, folder: Path, files: dict[str, Stamp]) -> BookEn
         top = f"where level = 'counterparty' and rows_kept > 0 and size_rank <= {EXAMPLE_NAMES} order by size_rank"
         return BookEntry(
             fingerprint=book.fingerprint,
+            name_decisions=book.name_decisions,
             folder=folder.name,
             files=files,
             deliveries=book.deliveries,

@@ -12,10 +12,11 @@ from typing import Any
 import duckdb
 
 from probant.book.contents import Contents
-from probant.book.directory import Counterparty, Directory
+from probant.book.directory import Directory
 from probant.book.engine import connect, literal, parquet
 from probant.book.manifest import Manifest
 from probant.book.releases import NoReleaseError, current_id, read_manifest
+from probant.book.roll import CELL_END, ID_END, Roll
 from probant.errors import CheckFailedError, NotFoundError
 from probant.policy import Policy
 from probant.workspace import Workspace
@@ -141,23 +142,22 @@ class Release:
                 from (from everyone where book_date < $1) anti join present using (counterparty_key)
                 qualify book_date = max(book_date) over (partition by counterparty_key)
             )
-            select one.counterparty_key, one.name, one.spellings, one.lei, one.counterparty_id,
-                parents.counterparty_key, one.is_listed, one.book_date = $1
+            select one.book_date = $1, string_agg(
+                concat_ws(
+                    $2, one.counterparty_key, one.name, one.spellings,
+                    concat_ws($3, nullif(one.lei, ''), nullif(one.counterparty_id, '')),
+                    coalesce(parents.counterparty_key, ''), one.is_listed
+                ),
+                '{CELL_END}' order by one.book_date desc, one.counterparty_no
+            )
             from (from present union all from past) as one
             left join everyone as parents
                 on one.book_date = parents.book_date and one.parent_no = parents.counterparty_no
-            order by one.book_date desc, one.counterparty_no
+            group by 1
         """
         with self._lock, self.connection.cursor() as cursor:
-            rows = cursor.execute(query, [self.dates[-1]]).fetchall()
-        present: list[Counterparty] = []
-        past: list[Counterparty] = []
-        for key, name, spellings, lei, client_id, parent, is_listed, is_present in rows:
-            ids = [code for code in (lei, client_id) if code] if lei or client_id else []
-            (present if is_present else past).append(
-                Counterparty(key, name, spellings.split("|"), ids, parent, is_listed)
-            )
-        return Directory(present, past)
+            by_presence = dict(cursor.execute(query, [self.dates[-1], CELL_END, ID_END]).fetchall())
+        return Directory(Roll(by_presence.get(True, "")), Roll(by_presence.get(False, "")).values())
 
     def _files_of(self, day: date) -> dict[str, list[Path]]:
         entry, marts = self.manifest.books[day], dict[str, list[Path]]()

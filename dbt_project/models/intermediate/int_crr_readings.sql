@@ -72,6 +72,7 @@ select
     guarantor_no,
     is_exempt,
     is_value,
+    status = 'duplicate' or flags like '%has_conflict%' or (rate is not null and other_rate is not null) as has_rivals,
     is_mitigation_ignored,
     amount_value as gross_value,
     exposure_value,

@@ -1,65 +1,67 @@
 -- One row per deal that is weighed alone and per counterparty that bears some of it, as borrower or as guarantor.
-{% set deal = 'book_date, source, deal_part_no, deal_line' %}
+{% set deal = ['book_date', 'source', 'deal_part_no', 'deal_line'] %}
+{% set steps = ['gross', 'provisions', 'collateral', 'guarantees_received'] %}
+{% set figures = steps + ['exposure', 'exposure_low', 'exposure_high', 'net', 'net_low', 'net_high'] %}
 with
-
-counterparties as (
-
-    select * from {{ ref('dim_counterparties') }}
-
-),
-
-readings as (
-
-    select
-        raw_readings.*,
-        raw_readings.is_exempt or coalesce(borrowers.is_exempt, false) as is_row_exempt,
-        guarantors.is_exempt as is_guarantor_exempt,
-        coalesce(borrowers.group_no = guarantors.group_no, false) as is_within_group,
-        count(*) over deals as reading_count,
-        bool_or(raw_readings.may_be_nothing) over deals as deal_may_be_nothing,
-        bool_or(raw_readings.has_legs) over deals as deal_has_legs
-    from {{ ref('int_crr_readings') }} as raw_readings
-    left join counterparties as borrowers
-        on raw_readings.book_date = borrowers.book_date and raw_readings.counterparty_no = borrowers.counterparty_no
-    left join counterparties as guarantors
-        on raw_readings.book_date = guarantors.book_date and raw_readings.guarantor_no = guarantors.counterparty_no
-    window deals as (partition by {{ prefixed('raw_readings', deal.split(', ')) | join(', ') }})
-
-),
 
 shares as (
 
+    select * from {{ ref('int_crr_shares') }}
+
+),
+
+-- Few deals have several readings, and only those are grouped.
+disputed_deals as (
+
     select
-        *,
-        counterparty_no as bearer_no,
-        false as is_guarantor,
-        exposure_value as exposure,
-        is_row_exempt as is_share_exempt,
-        exposure_value - secured_value - case when guarantor_no = counterparty_no then 0 else moved_value end as borne
-    from readings
+        {{ deal | join(', ') }},
+        count(*) as reading_count,
+        bool_or(may_be_nothing) as may_be_nothing,
+        bool_or(has_legs) as has_legs
+    from shares
+    where has_rivals and not is_guarantor
+    group by {{ deal | join(', ') }}
+
+),
+
+merged as (
+
+    select
+        {{ deal | join(', ') }},
+        bearer_no,
+        {{ figures | join(', ') }}
+    from shares
+    where not has_rivals
 
     union all
 
     select
-        *,
-        guarantor_no as bearer_no,
-        true as is_guarantor,
-        -- A guarantee inside a group counts once.
-        case when is_within_group then 0 else moved_value end as exposure,
-        is_row_exempt or is_guarantor_exempt as is_share_exempt,
-        moved_value as borne
-    from readings
-    where is_guaranteed and guarantor_no is not null and guarantor_no is distinct from counterparty_no
-
-),
-
-netted as (
-
-    select
-        *,
-        case when is_share_exempt then 0 else borne end as net,
-        is_value and not is_guarantor as is_borrowed
+        {{ prefixed('shares', deal) | join(', ') }},
+        shares.bearer_no,
+        {% for step in steps -%}
+        sum(shares.{{ step }}) as {{ step }},
+        {% endfor -%}
+        {% for measure in ['exposure', 'net'] -%}
+        sum(shares.{{ measure }}) as {{ measure }},
+        -- A bearer that some reading leaves out may bear nothing.
+        case
+            when bool_or(deals.may_be_nothing) or count(*) < max(deals.reading_count) then 0
+            else min(shares.{{ measure }}_low)
+        end as {{ measure }}_low,
+        case
+            when bool_or(shares.{{ measure }}_high is null) then null
+            when bool_or(deals.has_legs) then sum(shares.{{ measure }}_high)
+            else max(shares.{{ measure }}_high)
+        end as {{ measure }}_high{{ ',' if not loop.last }}
+        {% endfor %}
     from shares
+    inner join disputed_deals as deals
+        on
+            shares.book_date = deals.book_date
+            and shares.source = deals.source
+            and shares.deal_part_no = deals.deal_part_no
+            and shares.deal_line = deals.deal_line
+    group by {{ prefixed('shares', deal) | join(', ') }}, shares.bearer_no
 
 )
 
@@ -69,28 +71,7 @@ select
     deal_part_no as part_no,
     deal_line as line,
     bearer_no as counterparty_no,
-    {% for name, column in {
-        'gross': 'gross_value',
-        'provisions': 'gross_value - exposure_value',
-        'collateral': 'secured_value',
-        'guarantees_received': 'case when is_within_group then 0 else moved_value end',
-    }.items() -%}
-    {{ money('sum(case when is_borrowed then ' ~ column ~ ' else 0 end)') }} as {{ name }},
-    {% endfor -%}
-    {% for measure, doubt, bound in [
-        ('exposure', 'false', 'is_unbounded'), ('net', 'is_mitigation_ignored', 'is_unbounded and not is_share_exempt'),
-    ] -%}
-    {{ money('sum(case when is_value then ' ~ measure ~ ' else 0 end)') }} as {{ measure }},
-    -- A bearer that some reading leaves out may bear nothing.
-    cast(case
-        when bool_or(deal_may_be_nothing or {{ doubt }}) or count(*) < max(reading_count) then 0
-        else min({{ measure }})
-    end as decimal(28, 2)) as {{ measure }}_low,
-    cast(case
-        when bool_or({{ bound }}) then null
-        when bool_or(deal_has_legs) then sum({{ measure }})
-        else max({{ measure }})
-    end as decimal(28, 2)) as {{ measure }}_high{{ ',' if not loop.last }}
+    {% for figure in figures -%}
+    {{ money(figure) }} as {{ figure }}{{ ',' if not loop.last }}
     {% endfor %}
-from netted
-group by {{ deal }}, bearer_no
+from merged

@@ -157,34 +157,22 @@ models:
         description: Whether it is not large, yet reaches EUR 300 m (CRR 394(1)).
 
 unit_tests:
-  - name: a_guarantee_moves_to_its_guarantor
-    description: Inside a group it counts once in exposure, and an exempt guarantor or row bears no net.
+  - name: rival_readings_make_one_range
+    description: A deal's readings bound its share, and a bearer that one of them leaves out may bear nothing.
     model: fct_crr_contributions
     given:
-      - input: ref('dim_counterparties')
+      - input: ref('int_crr_shares')
         rows:
-          - {book_date: 2026-03-31, counterparty_no: 1, group_no: 1, is_exempt: false}
-          - {book_date: 2026-03-31, counterparty_no: 2, group_no: 1, is_exempt: false}
-          - {book_date: 2026-03-31, counterparty_no: 3, group_no: 3, is_exempt: false}
-          - {book_date: 2026-03-31, counterparty_no: 4, group_no: 4, is_exempt: true}
-      - input: ref('int_crr_readings')
-        rows:
-          - &reading {book_date: 2026-03-31, source: main, deal_part_no: 1, deal_line: 2, counterparty_no: 1, guarantor_no: 3,
-                      is_value: true, is_exempt: false, is_guaranteed: true, gross_value: 100, exposure_value: 100,
-                      secured_value: 10, moved_value: 60}
-          - {<<: *reading, deal_line: 3, guarantor_no: 2}
-          - {<<: *reading, deal_line: 4, guarantor_no: 4}
-          - {<<: *reading, deal_line: 5, is_exempt: true}
+          - &share {book_date: 2026-03-31, source: main, deal_part_no: 1, deal_line: 2, bearer_no: 1, is_guarantor: false,
+                    has_rivals: true, net: 100, net_low: 100, net_high: 100}
+          - {<<: *share, net: 0, net_low: 70, net_high: 70}
+          - {<<: *share, bearer_no: 2, is_guarantor: true, net: 0, net_low: 30, net_high: 30}
+          - {<<: *share, deal_line: 5, has_rivals: false}
     expect:
       rows:
-        - {line: 2, counterparty_no: 1, exposure: 100, net: 30}
-        - {line: 2, counterparty_no: 3, exposure: 60, net: 60}
-        - {line: 3, counterparty_no: 1, exposure: 100, net: 30}
-        - {line: 3, counterparty_no: 2, exposure: 0, net: 60}
-        - {line: 4, counterparty_no: 1, exposure: 100, net: 30}
-        - {line: 4, counterparty_no: 4, exposure: 60, net: 0}
-        - {line: 5, counterparty_no: 1, exposure: 100, net: 0}
-        - {line: 5, counterparty_no: 3, exposure: 60, net: 0}
+        - {line: 2, counterparty_no: 1, net: 100, net_low: 70, net_high: 100}
+        - {line: 2, counterparty_no: 2, net: 0, net_low: 0, net_high: 30}
+        - {line: 5, counterparty_no: 1, net: 100, net_low: 100, net_high: 100}
 
   - name: large_from_a_tenth_and_over_from_a_quarter
     description: Equal to the limit is within, and a range across it is undetermined.
