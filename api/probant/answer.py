@@ -85,6 +85,7 @@ class Answer(BaseModel):
     asked_at: datetime.datetime
     today: datetime.date = Field(description="The day from which freshness was measured.")
     question: str | None = Field(description="Null where a plan was given.")
+    follows: str | None = Field(default=None, description="For a follow-up: the id of the answer before it.")
     reading: str = Field(description="What was understood, in plain words.")
     statement: str = Field(description="The facts, from a template.")
     text: str = Field(description="The statement, or a checked rewording of it.")
@@ -100,6 +101,10 @@ class Answer(BaseModel):
     trace: list[Step]
     shaping: Shaping | None = Field(default=None, description="Where a model was asked to reword the statement.")
     cost: Number | None = Field(default=None, description="Of calls to models, in US dollars. Null if unknown.")
+
+    @property
+    def is_from_documents(self) -> bool:
+        return self.plan is not None and self.plan["intent"] == "rule"
 
     def as_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_unset=True)

@@ -1,27 +1,55 @@
 """The plan: all that passes from a question's words to SQL."""
 
 import datetime
+from collections.abc import Iterable
 from decimal import Decimal
-from typing import Annotated, Any, Literal, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, ConfigDict, Field, PlainSerializer, StringConstraints, model_validator
 
+
+class IntentSpec(NamedTuple):
+    """Beside the fields named here, a plan may carry date, level, only and except."""
+
+    summary: str  # For models, in the MCP tool and in a prompt. Write amounts in words: digits may be masked.
+    needs: tuple[str, ...] = ()
+    takes: tuple[str, ...] = ()
+
+    @property
+    def fields(self) -> tuple[str, ...]:
+        return self.needs + self.takes
+
+
+INTENT_SPECS = {
+    "counterparty_exposure": IntentSpec("the exposure to each, with its status against the limit", needs=("subjects",)),
+    "top_counterparties": IntentSpec("the largest", takes=("n",)),
+    "portfolio_total": IntentSpec("the whole book"),
+    "limit_breaches": IntentSpec("who is over the bank's own limit, or may be"),
+    "exposures_above": IntentSpec(
+        "who is above or below an amount; level exposure means single rows",
+        needs=("op", "amount"),
+        takes=("amount_to",),
+    ),
+    "breakdown": IntentSpec(
+        "exposure by currency, country, sector, product or a dimension", needs=("by",), takes=("subjects",)
+    ),
+    "freshness": IntentSpec("the age of the data", takes=("subjects",)),
+    "data_quality": IntentSpec("rejected and duplicate rows"),
+    "large_exposures": IntentSpec("groups at a tenth of Tier 1 or more, against the legal limit"),
+    "headroom": IntentSpec(
+        "the room left under each limit, after a new deal of `amount`", needs=("subjects",), takes=("amount",)
+    ),
+    "change": IntentSpec("the move between two reporting dates", takes=("since", "subjects")),
+    "concentration": IntentSpec("HHI, Gini and the share of the n largest", takes=("n",)),
+    "rule": IntentSpec("passages quoted from the documents", needs=("query",)),
+}
+BOOK_INTENTS = tuple(intent for intent in INTENT_SPECS if intent != "rule")
+
+if TYPE_CHECKING:  # A type checker cannot read a Literal from a table.
+    Intent = str
+else:
+    Intent = Literal[*INTENT_SPECS]
 Language = Literal["en", "fr"]
-Intent = Literal[
-    "counterparty_exposure",
-    "top_counterparties",
-    "portfolio_total",
-    "limit_breaches",
-    "exposures_above",
-    "breakdown",
-    "freshness",
-    "data_quality",
-    "large_exposures",
-    "headroom",
-    "change",
-    "concentration",
-    "rule",
-]
 Level = Literal["counterparty", "group", "exposure"]
 Comparison = Literal[">", ">=", "<", "<=", "between"]
 RefusalCode = Literal[
@@ -44,23 +72,6 @@ Amount = Annotated[
     PlainSerializer(lambda amount: f"{amount:f}", return_type=str, when_used="json"),
 ]
 Filters = dict[Text, Annotated[list[Text], Field(min_length=1, max_length=300)]]
-
-# The fields that an intent needs, and those that it also takes. Any plan may carry date, level, only and except.
-INTENT_FIELDS: dict[Intent, tuple[set[str], set[str]]] = {
-    "counterparty_exposure": ({"subjects"}, set()),
-    "top_counterparties": (set(), {"n"}),
-    "portfolio_total": (set(), set()),
-    "limit_breaches": (set(), set()),
-    "exposures_above": ({"op", "amount"}, {"amount_to"}),
-    "breakdown": ({"by"}, {"subjects"}),
-    "freshness": (set(), {"subjects"}),
-    "data_quality": (set(), set()),
-    "large_exposures": (set(), set()),
-    "headroom": ({"subjects"}, {"amount"}),
-    "change": (set(), {"since", "subjects"}),
-    "concentration": (set(), {"n"}),
-    "rule": ({"query"}, set()),
-}
 _COMMON_FIELDS = {"intent", "date", "level", "only", "except"}
 
 
@@ -85,11 +96,10 @@ class Plan(BaseModel):
 
     @model_validator(mode="after")
     def _fits_its_intent(self) -> Self:
-        needed, optional = INTENT_FIELDS[self.intent]
-        given = set(self.as_json())
-        if missing := needed - given:
+        spec, given = INTENT_SPECS[self.intent], set(self.as_json())
+        if missing := set(spec.needs) - given:
             raise ValueError(f"{self.intent} needs {', '.join(sorted(missing))}")
-        if extra := given - needed - optional - _COMMON_FIELDS:
+        if extra := given.difference(spec.fields, _COMMON_FIELDS):
             raise ValueError(f"{self.intent} does not take {', '.join(sorted(extra))}")
         if self.intent == "rule" and (extra := given & {"level", "only", "except"}):
             raise ValueError(f"rule does not take {', '.join(sorted(extra))}")
@@ -104,3 +114,13 @@ class Plan(BaseModel):
     def as_json(self) -> dict[str, Any]:
         """The plan as users write it: the fields that differ from their default."""
         return self.model_dump(mode="json", exclude_defaults=True)
+
+
+def describe_intents(intents: Iterable[str]) -> str:
+    """One line each, such as "- breakdown (by*, subjects): ...". A star marks a field that is required."""
+    lines = []
+    for intent in intents:
+        spec = INTENT_SPECS[intent]
+        fields = ", ".join([*(f"{field}*" for field in spec.needs), *spec.takes])
+        lines.append(f"- {intent} ({fields}): {spec.summary}" if fields else f"- {intent}: {spec.summary}")
+    return "\n".join(lines)

@@ -1,9 +1,10 @@
 """Asking, behind every door."""
 
+import itertools
+import logging
 import threading
 from collections import OrderedDict
-from collections.abc import Callable
-from datetime import date
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -20,7 +21,7 @@ from probant.book.releases import NoReleaseError, current_id, require_release
 from probant.errors import InputError, NotFoundError
 from probant.plan import Language, Plan
 from probant.policy import Policy
-from probant.stewardship.restated import RestatementWatch
+from probant.stewardship.restatement_watch import RestatementWatch
 from probant.store.answers import load_answer, save_answer
 from probant.store.database import Store
 from probant.store.documents import has_documents
@@ -35,6 +36,7 @@ __all__ = ["MAX_QUESTION_LENGTH", "EvidencePage", "Replay", "Service"]
 
 MAX_QUESTION_LENGTH = 2000
 _OPEN_RELEASES = 3
+_ROWS_AT_ONCE = 50_000
 
 
 class Service:
@@ -44,7 +46,6 @@ class Service:
         self.workspace, self.store = workspace, Store(workspace)
         self.on_answer: Callable[[Answer], None] = lambda _: None
         self._warm = warm
-        self._assistant = Assistant(self.store)
         self._restatements = RestatementWatch(self.store)
         self._releases: OrderedDict[str, Release] = OrderedDict()
         self._lock = threading.Lock()
@@ -61,10 +62,18 @@ class Service:
 
         return Quoting(self.library)
 
-    @property
+    @cached_property
+    def _assistant(self) -> Assistant:
+        return Assistant(self.store, self.policy)
+
+    @cached_property
     def policy(self) -> Policy:
-        """As it stood when first needed, for the sections that no release freezes."""
-        return self._assistant.policy
+        """Read once, for the sections that no release freezes. So a slip in the file costs only the models."""
+        try:
+            return self.workspace.policy()
+        except InputError as error:
+            logging.getLogger(__name__).warning("No language model is used. %s", error)
+            return Policy()
 
     def release(self, release_id: str | None = None) -> Release:
         """The named release, or the one that is current at this moment."""
@@ -95,16 +104,15 @@ class Service:
         """Answer or refuse a question. Either is in the audit log before it is returned."""
         if not question.strip() or len(question) > MAX_QUESTION_LENGTH:
             raise InputError(f"A question has 1 to {MAX_QUESTION_LENGTH:,} characters.", "Ask one thing at a time.")
-        earlier = self.answer(follows).plan if follows else None
-        earlier = None if _is_rule(earlier) else earlier
+        earlier = self.answer(follows) if follows else None
         is_bookless = not (release or current_id(self.workspace)) and has_documents(self.store)
         if is_bookless and (quoted := self._quoting.without_a_book(question, language)):
             return self._keep(quoted, user)
         draft = self._draft(release)
-        draft.question = question
+        draft.question, draft.follows = question, earlier
         helper = self._assistant.help_with(draft)
         with draft.step("plan"):
-            pipeline.read(draft, language, Plan.model_validate(earlier) if earlier else None)
+            pipeline.read(draft, language)
             if helper:
                 helper.read_by_lesson()
         if draft.refusal and has_documents(self.store) and (quoted := self._quoting.instead_of(draft)):
@@ -145,24 +153,32 @@ class Service:
         request = Request(plan, release, words_in(answer.language), answer.today)
         return evidence_of(request, answer.figures[index], offset, limit)
 
+    def whole_evidence(self, answer_id: str, index: int) -> Iterator[EvidencePage]:
+        """Every page, for an export. Each is read when it is asked for."""
+        for offset in itertools.count(0, _ROWS_AT_ONCE):
+            page = self.evidence(answer_id, index, offset=offset, limit=_ROWS_AT_ONCE)
+            yield page
+            if page.next is None:
+                return
+
     def queries(self, answer_id: str) -> list[Query]:
         """The SQL that an answer's figures and checks came from."""
         answer = self.answer(answer_id)
-        if _is_rule(answer.plan):
+        if answer.is_from_documents:
             return []
         with recording_queries() as queries:
-            _again(answer, self.release(answer.release))
+            self._again(answer, self.release(answer.release))
         return queries
 
     def replay(self, answer_id: str) -> Replay:
         answer = self.answer(answer_id)
-        if _is_rule(answer.plan):
+        if answer.is_from_documents:
             return self._quoting.replay(answer)
-        return compare(answer, _again(answer, ReleaseFromRows.open(self.workspace, answer.release)))
+        return compare(answer, self._again(answer, ReleaseFromRows.open(self.workspace, answer.release)))
 
     def _draft(self, release_id: str | None) -> pipeline.Draft:
         release = self.release(release_id)
-        return pipeline.Draft(release, release.policy.today or date.today())
+        return pipeline.Draft(release, release.policy.current_day())
 
     def _keep(self, answer: Answer, user: str) -> Answer:
         save_answer(self.store, answer, user)
@@ -181,16 +197,13 @@ class Service:
         answer.trace = draft.trace
         return self._keep(answer, user)
 
-
-def _is_rule(plan: dict[str, object] | None) -> bool:
-    return plan is not None and plan["intent"] == "rule"
-
-
-def _again(answer: Answer, release: Release) -> Answer:
-    """From the stored plan, on the day it was asked. A question that gave no plan is read again."""
-    plan = Plan.model_validate(answer.plan) if answer.plan else None
-    draft = pipeline.Draft(release, answer.today, answer.language, answer.question, plan)
-    if plan is None:
-        pipeline.read(draft, answer.language)
-    pipeline.work_out(draft)
-    return pipeline.finalize(draft)
+    def _again(self, answer: Answer, release: Release) -> Answer:
+        """From the stored plan, on the day it was asked. A question that gave no plan is read again."""
+        draft = pipeline.Draft(release, answer.today, answer.language, answer.question)
+        if answer.plan:
+            draft.plan = Plan.model_validate(answer.plan)
+        else:
+            draft.follows = self.answer(answer.follows) if answer.follows else None
+            pipeline.read(draft, answer.language)
+        pipeline.work_out(draft)
+        return pipeline.finalize(draft)

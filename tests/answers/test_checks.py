@@ -9,6 +9,7 @@ from tests.worked_book import named, warnings
 
 from probant import pipeline
 from probant.answers.intents import INTENTS, portfolio_total
+from probant.book.build import build
 from probant.errors import CheckFailedError
 from probant.plan import Plan
 from probant.service import Service
@@ -42,6 +43,20 @@ def test_deliveries_that_look_wrong_are_warned_of(ask):
     assert "130 rows" in warnings(ask("many", "portfolio_total"))["delivery_size"]
     assert "EUR 40.00" in warnings(ask("legs", "portfolio_total"))["many_duplicates"]
     assert warnings(ask("after", "portfolio_total")) == {}
+
+
+@pytest.mark.parametrize(("language", "told"), [("en", "Line 4 of off.csv"), ("fr", "ligne 4 de off.csv")])
+def test_what_a_load_found_is_repeated_in_answers(built_once, language, told):
+    def make(workspace):
+        text = "name,amount (EUR)\nOak,40\nTwig,50\nTotal,95"
+        worked_book.load(workspace, "off.csv", text, date=date(2026, 5, 1), control_total=90, control_rows=2)
+        workspace.policy_file.write_text("today = 2026-05-01")
+        build(workspace, user="tests")
+
+    found = warnings(worked_book.query(Service(built_once("off_total", make)), None, "portfolio_total", language))
+    assert set(found) == {"doubtful_total", "control_total", "control_rows"}
+    assert told in found["doubtful_total"]
+    assert "185" in found["control_total"]
 
 
 def test_a_total_that_the_other_path_does_not_reach_is_refused(ask, monkeypatch):

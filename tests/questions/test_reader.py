@@ -13,6 +13,7 @@ from probant.plan import Plan
 from probant.policy import Policy
 from probant.questions import example_questions, read_question
 from probant.questions.lexicon import LANGUAGES, lexicon
+from probant.questions.tokens import words_of
 
 
 def party(name, *aliases, parent=None, ids=()):
@@ -44,6 +45,7 @@ BOOK = Contents(
 )
 BATCHES = sorted((Path(__file__).parents[2] / "eval/cases/phrasings").glob("*.jsonl"))
 CASES = [json.loads(line) for batch in BATCHES for line in batch.read_text("utf-8").splitlines()]
+EXAMPLES = [question for language in LANGUAGES for question in example_questions(BOOK, language)]
 QUALIFIERS = [
     "maturing in 2031",
     "net of collateral",
@@ -132,6 +134,23 @@ def test_a_refusal_quotes_the_words_and_suggests_the_rest():
     assert refusal.suggestions[0] == "Exposure to Olmeda"
 
 
+@pytest.mark.parametrize(
+    ("question", "close"),
+    [
+        ("What is our exposure to the Lusiane group?", ["What is our exposure to the Lusiane Assurances group?"]),
+        ("What is our exposure to Norhaven, net of collateral?", ["What is our exposure to Norhaven?"]),
+        ("Encours douteux sur les entreprises", ["Encours sur les entreprises"]),
+        ("Total exposure in December 2025", ["Total exposure at 2026-03-31", "Total exposure"]),
+        ("Who are our five smallest clients?", []),
+        ("How much has Olmeda repaid?", []),
+        ("What is Olmeda's revenue?", []),
+    ],
+)
+def test_a_suggestion_is_a_well_formed_question(question, close):
+    suggestions = read_question(question, BOOK).refusal.suggestions
+    assert [one for one in suggestions if not one.endswith(("Shipping?", *EXAMPLES))] == close
+
+
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_examples_are_read(language):
     assert all(read_question(question, BOOK).plan for question in example_questions(BOOK, language))
@@ -142,6 +161,11 @@ def test_a_phrase_has_one_meaning_in_a_language(language):
     one = lexicon(language)
     cues = [(phrase, meaning) for phrase, meaning in one.entries() if meaning.kind not in ("pad", "aside")]
     assert [phrase for phrase, meaning in cues if one.phrases.meanings[phrase] != meaning] == []
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_phrase_can_be_typed(language):
+    assert [phrase for phrase in lexicon(language).phrases.meanings if " ".join(words_of(phrase)) != phrase] == []
 
 
 def test_a_follow_up_can_move_a_bound_or_point_back():

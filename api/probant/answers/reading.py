@@ -28,7 +28,7 @@ def _head(request: Request) -> str:
         "amount": words.money(plan.amount, request.currency) if plan.amount else "",
     }
     variants = {"_of": plan.subjects, "_deal": plan.amount, f"_{plan.level}": True, "": True}
-    keys = (f"reading.{plan.intent}{suffix}" for suffix, applies in variants.items() if applies)
+    keys = (f"{plan.intent}.reading{suffix}" for suffix, applies in variants.items() if applies)
     head = words.counted(next(key for key in keys if key in words.sentences), plan.n or DEFAULT_N, **slots)
     return head[0].upper() + head[1:]
 

@@ -48,9 +48,9 @@ def _about(request: Request, delivery: Delivery, summary: SourceSummary) -> Iter
         rows, value = words.number(summary.rows_loaded), money(summary.value_duplicate)
         yield notice(request, "many_duplicates", summary.rows_duplicate, source=source, rows=rows, value=value)
     for remark in delivery.remarks:
-        places = 2 if remark.code == "control_total" else 0
+        places = 0 if remark.code == "control_rows" else 2
         figures = {"expected": words.number(remark.expected, places), "found": words.number(remark.found, places)}
-        yield notice(request, remark.code, file=remark.file, **figures)
+        yield notice(request, remark.code, file=remark.file, line=str(remark.line), **figures)
 
 
 def _last_summary(request: Request, delivery: Delivery) -> SourceSummary | None:

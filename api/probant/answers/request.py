@@ -74,7 +74,7 @@ class Request:
 
     @cached_property
     def book_value(self) -> Decimal:
-        return sum((source.value_kept for source in self.book.entry.sources.values()), Decimal(0))
+        return self.book.entry.total
 
     def named(self, text: str) -> Counterparty:
         return find_counterparty(self.directory, text, self.words)

@@ -94,5 +94,7 @@ def _among(numbers: frozenset[int]) -> str:
     # These are the book's own integers, not a user's text. The bounds let DuckDB skip most of a sorted mart.
     if not numbers:
         return "false"
+    if len(numbers) == 1:
+        return f"(t.counterparty_no = {min(numbers):d})"
     listed = ", ".join(f"{number:d}" for number in sorted(numbers))
     return f"(t.counterparty_no between {min(numbers):d} and {max(numbers):d} and t.counterparty_no in ({listed}))"

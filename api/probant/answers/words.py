@@ -7,9 +7,6 @@ from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
 from pathlib import Path
 
-from babel import Locale
-from babel.numbers import get_decimal_symbol, get_group_symbol
-
 from probant.plan import Language
 
 CENT = Decimal("0.01")
@@ -18,19 +15,19 @@ CENT = Decimal("0.01")
 class Words:
     def __init__(self, language: Language) -> None:
         self.language = language
-        self._locale = Locale.parse({"en": "en_GB", "fr": "fr_FR"}[language])
-        self._marks = str.maketrans({",": get_group_symbol(self._locale), ".": get_decimal_symbol(self._locale)})
         tables = tomllib.loads((Path(__file__).with_name("wording") / f"{language}.toml").read_text("utf-8"))
+        self._locale = tables.pop("locale")
         self.sentences: dict[str, str] = {
             f"{table}.{key}": sentence for table, entries in tables.items() for key, sentence in entries.items()
         }
+        self._marks = str.maketrans({",": self._locale["group_mark"], ".": self._locale["decimal_mark"]})
 
     def say(self, key: str, /, **slots: object) -> str:
         return self.sentences[key].format(**slots)
 
     def counted(self, key: str, count: int | Decimal, /, **slots: object) -> str:
         """A sentence about a count, in its `_one` form where the language wants the singular."""
-        is_singular = self._locale.plural_form(int(count)) == "one" and f"{key}_one" in self.sentences
+        is_singular = str(abs(int(count))) in self._locale["singular_counts"].split() and f"{key}_one" in self.sentences
         return self.say(f"{key}_one" if is_singular else key, count=self.number(count), **slots)
 
     def number(self, value: int | Decimal, places: int = 0) -> str:
@@ -45,8 +42,7 @@ class Words:
         return self.say("format.percent", number=self.number(share * 100, 1))
 
     def day(self, day: date) -> str:
-        # Not `babel.dates`, whose import reads the time zones and slows a cold start.
-        text = f"{day.day} {self._locale.months['format']['wide'][day.month]} {day.year}"
+        text = f"{day.day} {self._locale['months'].split()[day.month - 1]} {day.year}"
         return self.say("format.first_of_month", rest=text[2:]) if day.day == 1 else text
 
     def listed(self, items: Iterable[str], last: str = "and") -> str:
@@ -61,7 +57,9 @@ class Words:
         if code is None:
             return self.sentences["format.blank"]
         if field == "country":
-            return str(self._locale.territories.get(code, code))
+            from babel import Locale  # Its data is slow to load, and most answers name no country.
+
+            return str(Locale.parse(self._locale["name"]).territories.get(code, code))
         return self.sentences.get(f"{field}.{code}", code) if field in ("sector", "product") else code
 
 

@@ -7,11 +7,11 @@ from probant.book.contents import Contents
 from probant.plan import DEFAULT_N, Plan, RefusalCode
 from probant.questions import Scan
 from probant.questions.filters import Selection, select
-from probant.questions.screening import LINKS, PADDING, meaningful
-from probant.questions.span import Span, UnreadableError, at
+from probant.questions.screening import meaningful
+from probant.questions.span import LINKS, PADDING, Span, UnreadableError, at
 
 _LIMITS = ("limit", "breach", "within", "usage", "stay", "by_how_much")
-# For each intent, the cues that ask for it, and further ones that it honours.
+# The intents that a model may propose. For each, the cues that ask for it, and further ones that it honours.
 INTENTS: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "counterparty_exposure": (("exposure", "how_much", "total", *_LIMITS), ("each", "versus")),
     "portfolio_total": (("exposure", "how_much", "total", "book", "combined", "all"), ()),

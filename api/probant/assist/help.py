@@ -53,7 +53,6 @@ class Help:
 
             with draft.step("plan"):
                 plan = proposed_plan(self._models, self._scan, draft.release.contents, self._deadline)
-            draft.trace[0].ms = round(draft.trace[0].ms + draft.trace.pop().ms, 3)
             if plan:
                 self._adopt(plan, "read_by_model", ", ".join(unknown_stretches(self._scan)))
 

@@ -62,7 +62,10 @@ class Models:
     @property
     def cost(self) -> Decimal | None:
         """Of its calls so far, in US dollars. None if a reply came whose price is unknown."""
-        costs = [call.cost for call in self.calls if call.cost is not None or call.was_served]
+        return self.cost_since(0)
+
+    def cost_since(self, earlier_calls: int) -> Decimal | None:
+        costs = [call.cost for call in self.calls[earlier_calls:] if call.cost is not None or call.was_served]
         return None if None in costs else sum(filter(None, costs), Decimal(0))
 
     def deadline(self) -> Deadline:

@@ -2,8 +2,6 @@
 
 import ipaddress
 import json
-import queue
-import threading
 import time
 from collections.abc import Mapping
 from email.utils import parsedate_to_datetime
@@ -13,7 +11,7 @@ from urllib.parse import urlsplit
 import requests
 import urllib3
 
-from probant.llm.deadline import Deadline
+from probant.llm.deadline import Deadline, in_background
 
 _MAX_BYTES = 32 * 2**20
 
@@ -28,22 +26,10 @@ class CallFailed(Exception):
 
 def send(method: str, url: str, body: Any, headers: Mapping[str, str], deadline: Deadline) -> Any:
     """The reply's JSON. The timeout of `requests` is per read, so a thread makes the call and we wait on the clock."""
-    results: queue.SimpleQueue[tuple[Any, Exception | None]] = queue.SimpleQueue()
-
-    def call() -> None:
-        try:
-            results.put((_exchange(method, url, body, headers, deadline), None))
-        except Exception as error:
-            results.put((None, error))
-
-    threading.Thread(target=call, name="probant-call", daemon=True).start()
     try:
-        reply, error = results.get(timeout=deadline.left)
-    except queue.Empty:
+        return in_background(lambda: _exchange(method, url, body, headers, deadline)).result(deadline.left)
+    except TimeoutError:
         raise CallFailed("timeout") from None
-    if error:
-        raise error
-    return reply
 
 
 def is_loopback(url: str) -> bool:

@@ -117,6 +117,10 @@ class Policy(Section):
         """What a release freezes: all that its figures and their reading rest on."""
         return self.model_dump(mode="json", exclude=_READ_AT_START)
 
+    def current_day(self) -> date:
+        """The day from which ages are measured."""
+        return self.today or date.today()
+
     def duplicate_key_of(self, source: str) -> list[KeyField]:
         return self.sources.get(source, Source()).duplicate_key or self.cleaning.duplicate_key
 

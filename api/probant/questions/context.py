@@ -6,26 +6,28 @@ aside if it names an occasion and holds nothing that could narrow the question. 
 
 from itertools import groupby
 
+from probant.plan import BOOK_INTENTS
 from probant.questions.lexicon import listed
 from probant.questions.scanning import Scan
-from probant.questions.span import Span, at
+from probant.questions.span import PUNCTUATION, Span, at
 
-_ENDS = ("stop", "comma", "colon")
 _NARROWS = frozenset([
     "name", "value", "amount", "percentage", "dimension", "unsupported", "clash", "command", "only", "except",
     "excluded", "non", "including", "group", "subsidiaries", "solo", "if",
 ])  # fmt: skip
 # A statement may hold these ("We are cleaning up the book."). A part of the question's own sentence may not.
 _ASKS = frozenset([
-    "exposure", "book", "op", "top", "limit", "breach", "headroom", "large", "split", "change", "concentration",
-    "quality", "total", "how_much", "how_many",
+    "exposure", "book", "op", "top", "limit", "breach", "large", "split", "quality", "total", "how_much", "how_many",
+    *BOOK_INTENTS,
 ])  # fmt: skip
 _MOST_UNKNOWN = 6
 
 
 def context_clauses(scan: Scan) -> list[list[Span]]:
     """Clauses before the question, and whole sentences after it."""
-    clauses = [list(spans) for is_end, spans in groupby(scan.spans, lambda span: span.kind in _ENDS) if not is_end]
+    clauses = [
+        list(spans) for is_end, spans in groupby(scan.spans, lambda span: span.kind in PUNCTUATION) if not is_end
+    ]
     others = [place for place, clause in enumerate(clauses) if not _is_context(scan, clause)]
     asking = [place for place in others if any(span.kind in _NARROWS | _ASKS for span in clauses[place])]
     if not asking:

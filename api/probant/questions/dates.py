@@ -20,7 +20,7 @@ _BEFORE_A_YEAR = ("in", "since", "end", "of", "from", "versus")
 class When(NamedTuple):
     day: date | None  # None if there is no such day, as with 30 February.
     # A point, or a window: the start of a period that ends now. Or else a point that a change reads in its own way:
-    # now, this_month, last_date, last_month, month_before, date_before.
+    # now, this_month, last_date, last_month, month_before, month_after, date_before.
     use: str = "point"
 
 
@@ -62,6 +62,7 @@ class Calendar:
             "this_month": (0, "this_month"),
             "last_month": (1, "last_month"),
             "month_before": (1, "month_before"),
+            "month_after": (-1, "month_after"),
             "this_quarter": (into_quarter % 3, "point"),
             "last_quarter": (into_quarter, "point"),
             "last_year_end": (latest.month, "point"),

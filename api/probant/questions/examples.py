@@ -11,9 +11,10 @@ _ALWAYS = [
 ]
 _WITH_A_LIMIT = {"en": "Who is over the limit?", "fr": "Qui dépasse la limite ?"}
 _WITH_TIER1 = {"en": "What are our large exposures?", "fr": "Quels sont nos grands risques ?"}
+# Of one counterparty: examples are tried first, and the whole book's change pairs up every deal.
 _WITH_A_PAST = {
-    "en": "How has the book changed since the previous reporting date?",
-    "fr": "Comment le portefeuille a-t-il évolué depuis l'arrêté précédent ?",
+    "en": "How has our exposure to {} changed since the previous reporting date?",
+    "fr": "Comment notre exposition sur {} a-t-elle évolué depuis l'arrêté précédent ?",
 }
 _QUALITY = {"en": "How many rows were rejected, and why?", "fr": "Combien de lignes ont été rejetées, et pourquoi ?"}
 
@@ -22,16 +23,17 @@ def example_questions(contents: Contents, language: Language) -> list[str]:
     """Questions that this release has the names, limits and dates to answer."""
     limits = contents.policy.limits
     has_tier1 = limits.tier1_at(contents.dates[-1]) is not None
+    largest = contents.largest[:1]
     further = [
         (_WITH_A_LIMIT, has_tier1 or limits.concentration is not None),
         (_WITH_TIER1, has_tier1),
-        (_WITH_A_PAST, len(contents.dates) > 1),
+        (_WITH_A_PAST, len(contents.dates) > 1 and bool(largest)),
         (_QUALITY, True),
     ]
     return [
-        *(exposure_question(name, language) for name in contents.largest[:1]),
+        *(exposure_question(name, language) for name in largest),
         *(question[language] for question in _ALWAYS),
-        *(question[language] for question, is_answerable in further if is_answerable),
+        *(question[language].format(*largest) for question, is_answerable in further if is_answerable),
     ]
 
 

@@ -7,8 +7,7 @@ A plan can say "any of these countries, and any of these sectors". It cannot say
 from dataclasses import dataclass, field
 
 from probant.questions.lexicon import listed
-from probant.questions.screening import PREPOSITIONS
-from probant.questions.span import NOTHING, Span, UnreadableError, at
+from probant.questions.span import NOTHING, PREPOSITIONS, Span, UnreadableError, at
 
 _OPENERS = {"except": "except", "not": "except", "non": "non", "including": "including"}
 _SEE_THROUGH = ("exposure", "party", "dimension", "denominated", "group", "all", "any", "who", "subsidiaries", "row")
@@ -19,12 +18,13 @@ _LISTING = ("and", "or", "slash", "plus")
 class Selection:
     kept: list[Span] = field(default_factory=list)
     dropped: list[Span] = field(default_factory=list)
+    included: list[Span] = field(default_factory=list)
     used: set[Span] = field(default_factory=set)  # Every span that this accounts for.
 
 
 def select(spans: list[Span]) -> Selection:
     selection = Selection()
-    included: list[Span] = []
+    included = selection.included
     for index, span in enumerate(spans):
         if span.kind in _OPENERS and (scope := _scope_after(spans, index)):
             (included if span.kind == "including" else selection.dropped).extend(scope)
@@ -54,12 +54,21 @@ def _scope_after(spans: list[Span], index: int) -> list[Span]:
     """The list that an "excluding" governs."""
     opener, scope = spans[index], list[Span]()
     links: set[str] = set()
+    if opener.kind == "not" and at(spans, index + 1).kind in ("exposure", "any"):
+        return []  # "Are we not exposed to Spain?" is not about the other countries.
     opens_the_clause = index == 0 or opener.follows("stop")
     for place in range(index + 1, len(spans)):
         span = spans[place]
         links |= span.links
         if not _is_selectable(span):
-            if span.kind not in _SEE_THROUGH or span.follows("comma", "stop", "colon") or (scope and opens_the_clause):
+            is_whole = (
+                span.kind == "total" and at(spans, place + 1).kind == "name" and not scope
+            )  # "The whole X group".
+            if (
+                (span.kind not in _SEE_THROUGH and not is_whole)
+                or span.follows("comma", "stop", "colon")
+                or (scope and opens_the_clause)
+            ):
                 break
         elif scope and not _continues(spans, place, opener, scope, links, opens_the_clause):
             break

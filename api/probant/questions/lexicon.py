@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import product
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, get_args
 
 from probant.folding import plain
 from probant.plan import Language
 
-LANGUAGES: tuple[Language, ...] = ("en", "fr")
+LANGUAGES: tuple[Language, ...] = get_args(Language)
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _ENDING = re.compile(r"<([^\W\d]+)>")
 # Tables whose key is the kind of their phrases, and tables whose key is the value of one kind.

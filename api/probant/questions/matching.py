@@ -10,17 +10,7 @@ from probant.questions.spelling import correction
 from probant.questions.tokens import Token, case_tells, tokenise
 from probant.questions.vocabulary import Vocabulary
 
-_MARKS = {
-    ",": "comma",
-    "(": "comma",
-    ")": "comma",
-    "[": "comma",
-    "]": "comma",
-    ":": "colon",
-    "/": "slash",
-    "|": "comma",
-}
-_MARKS |= {".": "stop", "?": "stop", "!": "stop", ";": "stop", "+": "plus"}
+_MARKS = dict.fromkeys(",()[]|", "comma") | dict.fromkeys(".?!;", "stop") | {":": "colon", "/": "slash", "+": "plus"}
 _ABBREVIATED = ("except", "including", "month", "versus", "op", "exposure", "how_many")
 _MOST_TYPOS = 4
 # A name made of ordinary words ("Total", "Next", "3M") is one only where the sentence calls for a name.
@@ -208,6 +198,7 @@ class Matcher:
         after_length, after = self._phrase_at(end)
         is_for_someone = after.kind in ("to", "of", "in") and self._is_a_name_at(end + after_length)
         is_a_deal = after.kind == "value" and any(one.kind in _DEALS for one in before)
+        is_a_deal = is_a_deal or (after.field == "product" and at(before, len(before) - 1).words in ("a", "an"))
         is_a_deal = is_a_deal or (after.field == "currency" and self._phrase_at(end + after_length)[1].kind != "value")
         return last != "to" and (after.kind in ("op_after", "more") or is_a_deal or is_for_someone)
 

@@ -18,10 +18,8 @@ class Names:
     """A sorted list of spellings tells cheaply where a name may be. The directory has the last word."""
 
     def __init__(self, directory: Directory) -> None:
-        self.directory = directory
-        everyone = directory.by_key.values()
-        self._keys = {spelling.replace(" ", "") for one in everyone for spelling in one.spellings}
-        self._sorted = sorted(self._keys)
+        self._directory = directory
+        self._letters = directory.letters
 
     def longest(self, tokens: list[Token], start: int) -> tuple[int, list[Counterparty]]:
         """How many tokens the longest name that starts here covers, and who bears it."""
@@ -29,14 +27,14 @@ class Names:
             return 0, []
         for end in reversed(list(self._possible_ends(tokens, start))):
             typed = tokens[start:end]
-            found = self.directory.find(" ".join(token.word for token in typed))
+            found = self._directory.find(" ".join(token.word for token in typed))
             if found and _keeps_its_separators(typed, found[0]) and not _ends_on_as_of(tokens, end):
                 return end - start, found
         return 0, []
 
     def with_id(self, tokens: list[Token]) -> list[Counterparty]:
         code = (tokens[0].text + "".join(token.gap + token.text for token in tokens[1:])).upper()
-        return self.directory.find(code) if code in self._ids else []
+        return self._directory.find(code) if self._directory.with_id(code) else []
 
     def begins_a_name(self, word: str) -> bool:
         return bool(self._beginning_with(word + " "))
@@ -49,10 +47,6 @@ class Names:
         shorter = self._bearers([" ".join(words[:count]) for count in range(len(words) - 1, 0, -1)])
         return longer or shorter or self._bearers(self._within_a_typo_or_two(folded)), len(longer) > 1
 
-    def label(self, counterparty: Counterparty) -> str:
-        """What a plan calls it: its name, unless another bears that too."""
-        return counterparty.name if self.directory.find(counterparty.name) == [counterparty] else counterparty.key
-
     def _possible_ends(self, tokens: list[Token], start: int) -> Iterator[int]:
         key, stems = "", list[tuple[str, int]]()
         for index in range(start, min(len(tokens), start + _LONGEST_NAME)):
@@ -61,27 +55,19 @@ class Names:
                 continue
             key += token.word if token.kind == "word" else "".join(filter(str.isdigit, token.word))
             stems = [(stem, place) for stem, place in stems if index - place <= 2 * _LONGEST_FORM]
-            is_a_beginning = self._is_a_beginning(key)
+            is_a_beginning = self._letters.has_one_beginning(key)
             if not is_a_beginning and not stems:
                 return
-            if key in self._keys:
+            if self._letters.places(key):
                 stems.append((key, index))
             adds_a_form = any(key == stem or key[len(stem) :] in LEGAL_FORMS for stem, _ in stems)
-            lacks_a_form = is_a_beginning and any(key + form in self._keys for form in LEGAL_FORMS)
+            lacks_a_form = is_a_beginning and any(self._letters.places(key + form) for form in LEGAL_FORMS)
             if (adds_a_form or lacks_a_form) and not _is_inside_word(tokens, index + 1):
                 yield index + 1
 
-    def _is_a_beginning(self, key: str) -> bool:
-        place = bisect_left(self._sorted, key)
-        return place < len(self._sorted) and self._sorted[place].startswith(key)
-
-    @cached_property
-    def _ids(self) -> set[str]:
-        return {code.upper() for one in self.directory.by_key.values() for code in one.ids}
-
     @cached_property
     def _spellings(self) -> list[str]:
-        return sorted({spelling for one in self.directory.by_key.values() for spelling in one.spellings})
+        return sorted(self._directory.spellings())
 
     def _beginning_with(self, text: str) -> list[str]:
         place = bisect_left(self._spellings, text)
@@ -95,8 +81,8 @@ class Names:
         return [spelling for spelling, _, _ in near]
 
     def _bearers(self, spellings: list[str]) -> list[Counterparty]:
-        known = (spelling for spelling in spellings if spelling.replace(" ", "") in self._keys)
-        found = {one.key: one for spelling in known for one in self.directory.find(spelling)}
+        known = (spelling for spelling in spellings if self._letters.places(spelling.replace(" ", "")))
+        found = {one.key: one for spelling in known for one in self._directory.find(spelling)}
         return list(found.values())[:_MOST_CANDIDATES]
 
 

@@ -11,7 +11,14 @@ def order_in(spans: list[Span]) -> list[Span]:
     """The verb that opens the question, if it changes the book or sends the answer to somebody else."""
     words = [span for span in spans if span.words not in _POLITE]
     verb, after = at(words, 0), at(words, 1)
-    if verb.words in listed("changing") and (after.kind in ("all", "name") or after.words in listed("articles")):
+    has_an_article = after.words in listed("articles")
+    if verb.words in listed("changing") and (has_an_article or after.kind in ("all", "name")):
+        return [verb]
+    if verb.words in listed("changing_the") and has_an_article and at(words, 2).kind not in ("date", "past"):
+        return [verb]
+    told = [span for span in words[1:] if span.words != "a"]
+    is_to_a_name = at(told, 0).kind == "name" and at(told, 1).words in ("its", "they", "that", "qu", "que", "son", "sa")
+    if verb.words in listed("sending") | listed("telling") and is_to_a_name:  # "Tell Olmeda that it is in breach".
         return [verb]
     if verb.words in listed("sending") and after.words not in ("me", "us", "moi", "nous"):
         heavy = [span for span in words[1:] if span.kind != "pad"]

@@ -84,6 +84,8 @@ def _take_dates(parts: Parts) -> list[Span]:
 def _reporting_date(span: Span, calendar: Calendar, anchor: date | None) -> date:
     if anchor and span.value.use == "month_before":
         return _checked(calendar.months_before(1, anchor), span, calendar)
+    if anchor and span.value.use == "month_after":
+        return _checked(calendar.months_before(-1, anchor), span, calendar)
     if anchor and span.value.use == "date_before":
         return _checked(calendar.date_before(anchor), span, calendar)
     return _checked(span.value.day, span, calendar)

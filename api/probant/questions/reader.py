@@ -11,11 +11,7 @@ from probant.questions.planning import Planner
 from probant.questions.refusals import refusal_for
 from probant.questions.scanning import Scan, scan_question
 from probant.questions.screening import meaningful
-from probant.questions.span import Span, UnreadableError
-
-# Any of these makes a question whole, unless it points back at an earlier one.
-_STANDS_ALONE = ("exposure", "book", "total", "party", "who", "row", "data", "large", "how_much", "quality")
-_ASKS_BY_ITSELF = ("breach", "split", "top", "concentration", "fresh", "limit", "headroom", "change", "add")
+from probant.questions.span import UnreadableError
 
 
 @dataclass(frozen=True)
@@ -41,13 +37,13 @@ def read_question(
         return Reading(scan.language, plan=_plan(scan, contents, follows))
     except UnreadableError as error:
         if not rest:
-            return Reading(scan.language, refusal=refusal_for(error, scan, contents))
+            return Reading(scan.language, refusal=_refusal(error, scan, contents))
     context = " … ".join(scan.text[clause[0].start : clause[-1].end] for clause in clauses)
     scan = replace(scan, spans=rest)
     try:
         return Reading(scan.language, plan=_plan(scan, contents, follows), context=context)
     except UnreadableError as error:
-        return Reading(scan.language, refusal=refusal_for(error, scan, contents))
+        return Reading(scan.language, refusal=_refusal(error, scan, contents))
 
 
 def _plan(scan: Scan, contents: Contents, follows: Plan | None) -> Plan:
@@ -55,19 +51,21 @@ def _plan(scan: Scan, contents: Contents, follows: Plan | None) -> Plan:
     if not spans:
         raise UnreadableError("off_topic")
     words = {word for span in scan.spans for word in span.words.split(" ")}
-    parts = Parts(spans, contents.policy.reporting_currency, words)
-    return Planner(parts, contents, follows if _is_a_follow_up(scan, spans) else None).plan()
+    if not follows:
+        return Planner(Parts(spans, contents.policy.reporting_currency, words, None), contents).plan()
+    from probant.questions.settling import plan_after  # A first question starts sooner without it.
+
+    return plan_after(follows, scan, spans, words, contents)
 
 
-def _is_a_follow_up(scan: Scan, spans: list[Span]) -> bool:
-    kinds = {span.kind for span in spans}
-    points_back = "that" in kinds or ("its" in kinds and kinds.isdisjoint(("party", "who", "group", "value")))
-    if "again" in kinds or (points_back and "name" not in kinds):
-        return True
-    if scan.spans[0].kind in ("and", "but"):
-        return not ("total" in kinds or "book" in kinds or {"exposure", "name"} <= kinds)
-    if {"it", "that", "ca", "cela"} & {span.words for span in scan.spans} and kinds.isdisjoint(
-        (*_STANDS_ALONE, "name")
-    ):
-        return True
-    return kinds.isdisjoint(_STANDS_ALONE + _ASKS_BY_ITSELF)
+def _refusal(error: UnreadableError, scan: Scan, contents: Contents) -> Refusal:
+    return refusal_for(error, scan, contents, in_full=_in_full(error.readings, scan.language, contents))
+
+
+def _in_full(readings: list[Plan], language: Language, contents: Contents) -> list[str]:
+    if not readings:
+        return []
+    from probant.questions.restating import restated
+
+    questions = ((restated(plan, language), plan) for plan in readings)
+    return [text for text, plan in questions if text and read_question(text, contents, language=language).plan == plan]

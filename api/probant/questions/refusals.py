@@ -1,17 +1,16 @@
 """Saying why a question cannot be read, and what could be asked instead."""
 
-import re
 from collections.abc import Iterator
 
 from probant.answer import Refusal
 from probant.book.contents import Contents
 from probant.book.directory import Counterparty
 from probant.folding import fold
-from probant.plan import Language, RefusalCode
-from probant.questions.examples import example_questions, exposure_question
+from probant.plan import RefusalCode
+from probant.questions.examples import example_questions
+from probant.questions.rewording import close_questions
 from probant.questions.scanning import Scan
-from probant.questions.screening import LINKS, PADDING
-from probant.questions.span import Span, UnreadableError, at
+from probant.questions.span import LINKS, PADDING, Span, UnreadableError
 from probant.questions.vocabulary import vocabulary_of
 
 # Each problem's code, then its reason in English and in French.
@@ -50,6 +49,51 @@ PROBLEMS: dict[str, tuple[RefusalCode, str, str]] = {
         "ambiguous",
         "The question does not say what to compute, and follows no earlier answer.",
         "La question ne dit pas quoi calculer, et ne fait suite à aucune réponse.",
+    ),
+    "not_of_the_data": (
+        "unsupported",
+        "{words} is known of the data only, not of a counterparty or a deal. Say “the data” if that is meant.",
+        "{words} n'est connu que des données, pas d'une contrepartie ou d'une opération. Précisez « les données ».",
+    ),
+    "earlier_list": (
+        "unsupported",
+        "{words} points to the list in the earlier answer, which cannot be carried over. Name the counterparties.",
+        "{words} renvoie à la liste de la réponse précédente, qui ne peut être reprise. Nommez les contreparties.",
+    ),
+    "about_the_answer": (
+        "unsupported",
+        "This asks how the earlier answer was made, which its reading tells. Ask for a figure instead.",
+        "La question porte sur la réponse précédente, dont la lecture dit le périmètre. Demandez plutôt un chiffre.",
+    ),
+    "convert_or_filter": (
+        "ambiguous",
+        "{words} may ask for a conversion, which is not done. Say “denominated in” for the part in that currency.",
+        "{words} peut demander une conversion, qui n'est pas faite. Dites « libellé en » pour filtrer.",
+    ),
+    "added_or_instead": (
+        "ambiguous",
+        "{words} may be added to the earlier selection, or replace it. Name all that is meant.",
+        "{words} peut s'ajouter à la sélection précédente, ou la remplacer. Nommez tout ce qui est visé.",
+    ),
+    "not_in_the_earlier": (
+        "ambiguous",
+        "{words} is not in the earlier question, so it cannot be replaced. Ask the question in full.",
+        "{words} ne figure pas dans la question précédente : rien à remplacer. Posez la question en entier.",
+    ),
+    "which_question": (
+        "ambiguous",
+        "{words} may go on from the earlier answer, or ask something new. Ask the question in full.",
+        "{words} peut prolonger la réponse précédente, ou demander autre chose. Posez la question en entier.",
+    ),
+    "same_filters": (
+        "ambiguous",
+        "{words} may keep the earlier filters, or drop them. Ask the question in full, without “and”.",
+        "{words} peut garder les filtres précédents, ou les lever. Posez la question en entier, sans « et ».",
+    ),
+    "no_scale": (
+        "ambiguous",
+        "{words} is far below the earlier amount. Give its unit, such as millions or euros.",
+        "{words} est très inférieur au montant précédent. Précisez l'unité : millions ou euros, par exemple.",
     ),
     "no_amount": ("ambiguous", "{words} needs an amount.", "Il manque un montant après {words}."),
     "no_dimension": (
@@ -107,6 +151,11 @@ PROBLEMS: dict[str, tuple[RefusalCode, str, str]] = {
         "{words} asks for a full list. Ask for the largest, or for those above an amount.",
         "{words} demande une liste complète. Demandez les plus grosses, ou celles qui dépassent un montant.",
     ),
+    "a_count": (
+        "unsupported",
+        "{words} asks for a number of deals. Ask for their amount, or for those above an amount.",
+        "{words} demande un nombre d'opérations. Demandez leur montant, ou celles qui dépassent un montant.",
+    ),
     "subgroup": (
         "unsupported",
         "{words} has a parent, and a group is a top parent with all below it.",
@@ -118,7 +167,8 @@ _MOST_QUOTED = 4
 _MOST_SUGGESTED = 6
 
 
-def refusal_for(error: UnreadableError, scan: Scan, contents: Contents) -> Refusal:
+def refusal_for(error: UnreadableError, scan: Scan, contents: Contents, in_full: list[str]) -> Refusal:
+    """`in_full` are the questions that a follow-up may stand for."""
     problem, meant = error.problem, list[Counterparty]()
     if problem == "unknown_name":
         meant, is_partial = vocabulary_of(contents).names.resembling(scan.quote(error.spans[0]))
@@ -131,8 +181,8 @@ def refusal_for(error: UnreadableError, scan: Scan, contents: Contents) -> Refus
         currency=contents.policy.reporting_currency,
         dates=", ".join(day.isoformat() for day in contents.dates[-6:]),
     )
-    suggestions = [*_with_each_name(scan, error.spans, meant, contents), *_close_questions(scan, error, contents)]
-    suggestions += example_questions(contents, scan.language)[:3]
+    suggestions = [*in_full, *_with_each_name(scan, error.spans, meant, contents)]
+    suggestions += [*close_questions(scan, error, contents), *example_questions(contents, scan.language)[:3]]
     distinct: dict[str, str] = {}
     for question in suggestions:
         distinct.setdefault(fold(question), question)
@@ -155,40 +205,10 @@ def _quoted(scan: Scan, spans: list[Span]) -> str:
 
 
 def _with_each_name(scan: Scan, spans: list[Span], meant: list[Counterparty], contents: Contents) -> Iterator[str]:
-    for one in meant:
-        is_unique = contents.directory.find(one.name) == [one]
-        yield (
-            scan.text[: spans[0].start]
-            + (one.name if is_unique or not one.ids else one.ids[0])
-            + scan.text[spans[0].end :]
-        )
-
-
-def _close_questions(scan: Scan, error: UnreadableError, contents: Contents) -> Iterator[str]:
-    if error.problem in ("off_topic", "command"):
+    # In "How much has Olmeda repaid?" the name was taken to run over the verb, which the sentence needs.
+    runs_over = meant and any(name.start == spans[0].start for name in scan.of_kind("name"))
+    if runs_over and not scan.of_kind("exposure", "headroom", "to"):
         return
-    if error.problem == "unit_or_filter":
-        yield _as_a_filter(scan, error.spans[0])
-    if error.problem == "no_such_date":
-        span = error.spans[0]
-        yield scan.text[: span.start] + contents.dates[-1].isoformat() + scan.text[span.end :]
-    if error.spans:
-        start, end = _start_with_small_words(scan, error.spans[0]), error.spans[-1].end
-        cuts = (scan.text[:start].rstrip() + scan.text[end:], scan.text[:start])
-        yield from (text for cut in cuts if " " in (text := re.sub(r"^\W+|[\s,]+$", "", cut)))
-    for name in scan.of_kind("name")[:1]:
-        yield exposure_question(name.value[0].name, scan.language)
-
-
-def _as_a_filter(scan: Scan, currency: Span) -> str:
-    start = at(scan.spans, scan.spans.index(currency) - 1).start
-    word: dict[Language, str] = {"en": "denominated ", "fr": "libellée "}
-    return scan.text[:start] + word[scan.language] + scan.text[start:]
-
-
-def _start_with_small_words(scan: Scan, span: Span) -> int:
-    """Where "with a rating" starts, given "rating"."""
-    index = next(index for index, one in enumerate(scan.spans) if one.start >= span.start)
-    while at(scan.spans, index - 1).kind in (*LINKS, "pad", "by", "except", "if", "since"):
-        index -= 1
-    return scan.spans[index].start
+    for one in meant:
+        is_unique = contents.directory.label(one) == one.name
+        yield scan.reworded(spans[0], one.name if is_unique or not one.ids else one.ids[0])

@@ -26,6 +26,9 @@ class Scan:
     def quote(self, span: Span) -> str:
         return self.text[span.start : span.end]
 
+    def reworded(self, span: Span, words: str) -> str:
+        return self.text[: span.start] + words + self.text[span.end :]
+
     def stands_out(self, span: Span) -> bool:
         """Whether it has a capital that neither the start of the question nor shouting explains."""
         return self.case_tells and span.start > 0 and self.text[span.start].isupper()

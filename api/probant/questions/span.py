@@ -4,6 +4,17 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from probant.plan import Plan
+
+# Families of kinds.
+PREPOSITIONS = ("to", "of", "in", "from")
+PUNCTUATION = ("comma", "colon", "stop")
+LINKS = frozenset([*PREPOSITIONS, *PUNCTUATION, "and", "or", "but", "slash", "plus", "end", "past"])
+PADDING = frozenset(["pad", "modifier", "aside", "point"])
+HEADS = ("exposure", "book", "value", "party", "group", "row", "dimension")  # Nouns that a value can qualify.
+QUANTITIES = ("amount", "number")
+NEVER_READ = ("unsupported", "command", "clash", "soon", "numeral", "months", "last_months", "ago", "half")
+
 
 @dataclass(slots=True, eq=False)
 class Span:
@@ -38,7 +49,8 @@ def joined(kind: str, spans: list[Span], value: Any = None, field: str = "", sca
 class UnreadableError(Exception):
     """A question that no plan would honour in full. `problem` is a key of refusals.PROBLEMS."""
 
-    def __init__(self, problem: str, spans: Iterable[Span] = ()) -> None:
+    def __init__(self, problem: str, spans: Iterable[Span] = (), readings: Iterable[Plan] = ()) -> None:
         super().__init__(problem)
         self.problem = problem
+        self.readings = list(readings)  # What an ambiguous follow-up may mean.
         self.spans = sorted(spans, key=lambda span: span.start)

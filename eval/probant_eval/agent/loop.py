@@ -1,11 +1,10 @@
 """One attempt at a task: the model calls tools until it answers, or runs out of turns."""
 
 import asyncio
-import threading
 import time
 from collections.abc import Iterable
-from concurrent.futures import Future
 
+from probant.llm.deadline import in_background
 from probant.llm.models import Completion, Models, ModelsUnavailable, Tool, ToolCall
 from probant_eval.agent.connection import ConnectionFault, Endpoint, Outcome, Session, connect
 from probant_eval.agent.results import Attempt, Tokens, ToolUse
@@ -68,18 +67,7 @@ async def _converse(task: Task, session: Session, models: Models, record: Attemp
 
 
 async def _complete(models: Models, record: Attempt, tools: list[Tool]) -> Completion:
-    """On a daemon thread: after Ctrl+C, one from a pool would hold the process until the provider replies."""
-    reply: Future[Completion] = Future()
-
-    def complete() -> None:
-        try:
-            reply.set_result(models.complete("agent", record.transcript, tools=tools))
-        except Exception as error:
-            reply.set_exception(error)
-
-    reply.set_running_or_notify_cancel()
-    threading.Thread(target=complete, daemon=True).start()
-    return await asyncio.wrap_future(reply)
+    return await asyncio.wrap_future(in_background(lambda: models.complete("agent", record.transcript, tools=tools)))
 
 
 async def _use(call: ToolCall, session: Session, record: Attempt) -> str:

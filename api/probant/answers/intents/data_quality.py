@@ -34,7 +34,7 @@ class DataQuality(Intent):
     def crosscheck(self, request: Request, findings: Findings) -> Iterable[Check]:
         yield findings.named("rows_kept")[0].value, findings.overall.rows_kept
         if not request.scope.filters:
-            landed = sum(part.rows for delivery in request.book.entry.deliveries for part in delivery.parts)
+            landed = sum(delivery.rows for delivery in request.book.entry.deliveries)
             yield findings.figures[0].value, landed
 
     def state(self, request: Request, findings: Findings) -> Iterable[str]:

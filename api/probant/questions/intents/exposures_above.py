@@ -1,14 +1,14 @@
 """Rows or counterparties beyond an amount."""
 
-from probant.questions.intents.common import Fields, head_nouns, is_a_modifier
+from probant.questions.intents.common import Asked, Fields, head_nouns, is_a_modifier
 from probant.questions.parts import Parts
 from probant.questions.span import Span, UnreadableError
 
 
-def exposures_above(parts: Parts) -> Fields | None:
+def read(parts: Parts) -> Asked | None:
     if not (bound := parts.bound):
         return None
-    fields: Fields = {"intent": "exposures_above", "op": bound.op, "amount": bound.amount, "amount_to": bound.amount_to}
+    fields: Fields = {"op": bound.op, "amount": bound.amount, "amount_to": bound.amount_to}
     if _counts_rows(parts, bound.spans):
         parts.take("row")
         fields["level"] = "exposure"
@@ -19,7 +19,7 @@ def exposures_above(parts: Parts) -> Fields | None:
     parts.use(*(cue for cue in parts.find("top") if cue.words in ("gros", "grosses") and ">" in bound.op))
     parts.use(*(cue for cue in parts.find("op") if cue.words.startswith(("attei", "reach"))))  # "Reach at least".
     parts.use(*(size for size in parts.find("how_much") if parts.before(size).kind not in ("nothing", "which")))
-    return fields
+    return Asked(fields, is_evident=parts.has("row", "who", "value"))
 
 
 def _counts_rows(parts: Parts, bound: list[Span]) -> bool:
@@ -30,7 +30,10 @@ def _counts_rows(parts: Parts, bound: list[Span]) -> bool:
             raise UnreadableError("no_head", bound)
         parts.take("how_much")
         return True
-    if parts.names and heads[0].kind == "exposure" and (not parts.is_plural(heads[0]) or parts.find("total")):
+    is_one_sum = heads[0].kind == "exposure" and (not parts.is_plural(heads[0]) or parts.has("total"))
+    asks_whether = parts.says("is", "was", "does", "il", "elle") and not parts.has("which", "any", "by")
+    asks_whether = asks_whether and not parts.says("there", "y", "existe", "plait")
+    if is_one_sum and (parts.names or asks_whether):  # "Is our exposure to Spain above 5m?" is about no row.
         raise UnreadableError("unsupported", bound)
     is_per_party = any(parts.before(noun).kind == "by" for noun in parts.find("party", "group"))
     is_a_row = heads[0].kind in ("row", "exposure") or heads[0].field == "product"

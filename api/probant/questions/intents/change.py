@@ -1,11 +1,12 @@
-"""Change between two dates."""
+"""The move between two dates."""
 
-from probant.questions.intents.common import Fields
+from probant.questions.intents.common import Asked
 from probant.questions.parts import Parts
 from probant.questions.span import Span
+from probant.questions.topic import is_about_a_coin
 
 
-def change(parts: Parts) -> Fields | None:
+def read(parts: Parts) -> Asked | None:
     dates = parts.find("date")
     is_over_time = any(date.value.use == "window" for date in dates) or parts.find("since")
     compares_dates = any(parts.after(cue).kind == "date" for cue in parts.find("versus", "op"))
@@ -13,9 +14,8 @@ def change(parts: Parts) -> Fields | None:
     compares_dates = compares_dates or (len(dates) == 2 and dates[1].follows("to") and not dates[0].follows("in"))
     compares_dates = compares_dates or bool(dates and parts.find("difference") and len(parts.names) < 2)
     has_fallen = parts.find("down") and not parts.has("split")
-    if not (parts.find("change", "rise") or has_fallen or is_over_time or compares_dates) or parts.find(
-        "add", "can", "if"
-    ):
+    has_moved = parts.find("change", "rise") or has_fallen or is_over_time or compares_dates
+    if not has_moved or parts.find("add", "can", "if"):
         return None
     parts.use(*(cue for cue in parts.find("op") if parts.after(cue).kind == "date"))
     parts.use(*(cue for cue in parts.find("by") if parts.after(cue).kind in ("how_much", "date")))
@@ -25,7 +25,7 @@ def change(parts: Parts) -> Fields | None:
     parts.use(
         *(noun for noun in parts.find("party") if parts.names or noun.follows("to", "of") or _is_qualified(parts, noun))
     )
-    return {"intent": "change"}
+    return Asked(is_evident=parts.has("total") or (parts.has("date") and not is_about_a_coin(parts)))
 
 
 def _is_qualified(parts: Parts, noun: Span) -> bool:
