@@ -1,6 +1,6 @@
 """An answer's figures, or the rows behind one, as a table for a spreadsheet."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 
 from probant.answer import Answer
@@ -10,7 +10,6 @@ Table = Iterator[list[object]]  # The headers come first.
 _FIGURE_FIELDS = ("name", "subject", "value", "unit", "low", "high", "limit", "status", "net", "net_low", "net_high")
 _AMOUNTS = {"amount", "provision", "collateral", "guaranteed", "rate", "reporting_rate", "score", "net", "row_value"}
 _AMOUNTS |= {"value", "low", "high", "value_before", "value_now"}
-_ROWS_AT_A_TIME = 50_000
 
 
 def figure_table(answer: Answer) -> Table:
@@ -22,16 +21,11 @@ def figure_table(answer: Answer) -> Table:
         yield [*cells, answer.reading, answer.date, warnings, answer.id, answer.release]
 
 
-def evidence_table(page_at: Callable[[int, int], EvidencePage]) -> Table:
-    """All the rows that make up a figure. `page_at` takes an offset and a limit."""
-    offset = 0
-    while rows := page_at(offset, _ROWS_AT_A_TIME).rows:
-        if offset == 0:
-            yield list(rows[0])
-        yield from ([_cell(name, cell) for name, cell in row.items()] for row in rows)
-        if len(rows) < _ROWS_AT_A_TIME:
-            return
-        offset += len(rows)
+def evidence_table(pages: Iterable[EvidencePage]) -> Table:
+    for number, row in enumerate(row for page in pages for row in page.rows):
+        if number == 0:
+            yield list(row)
+        yield [_cell(name, cell) for name, cell in row.items()]
 
 
 def _cell(name: str, cell: object) -> object:

@@ -28,8 +28,7 @@ def dates_up_to(release: Release, day: date) -> list[date]:
 
 
 def book_trend(release: Release, day: date) -> dict[date, Decimal]:
-    sources = {one: release.manifest.books[one].sources.values() for one in dates_up_to(release, day)}
-    return {one: sum((source.value_kept for source in held), Decimal(0)) for one, held in sources.items()}
+    return {one: release.manifest.books[one].total for one in dates_up_to(release, day)}
 
 
 def subject_trend(release: Release, day: date, counterparty: Counterparty, level: str) -> dict[date, Decimal]:

@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 import click
 
 from probant.book.catalog import read_catalog
+from probant.cli.printing import inert
 from probant.workspace import Workspace
 
 
@@ -16,7 +17,6 @@ def telling_lapses(workspace: Workspace) -> Iterator[None]:
     yield
     if not before:
         return
-    from probant.cli.printing import inert
     from probant.stewardship.ledger import lapsed_with
     from probant.store.database import Store
 

@@ -11,6 +11,7 @@ import click
 
 from probant.cli import commands
 from probant.cli.options import home_option
+from probant.cli.printing import say_lines
 from probant.errors import ProbantError
 
 OBJECTS_BETWEEN_COLLECTIONS = 200_000  # at Python's default, collections take a fifth of a cold `ask`
@@ -46,9 +47,7 @@ class LazyCommands(click.Group):
 
 
 def _complain(cause: str, next_step: str) -> None:
-    from probant.cli.printing import inert
-
-    click.echo("\n".join(map(inert, f"Error: {cause}\n{next_step}".rstrip().split("\n"))), err=True)
+    say_lines(f"Error: {cause}\n{next_step}".rstrip(), err=True)
 
 
 @click.group(cls=LazyCommands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

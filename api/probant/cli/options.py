@@ -1,4 +1,4 @@
-"""What commands share: the workspace and the name of whoever runs them."""
+"""What commands share: the workspace, common options, and the name of whoever runs them."""
 
 import functools
 import getpass
@@ -10,7 +10,21 @@ import click
 
 from probant.workspace import DEFAULT_HOME, Workspace
 
-ISO_DATE = click.DateTime(["%Y-%m-%d"])
+
+class _IsoDate(click.DateTime):
+    """A `date`, where click's own type gives a `datetime`."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(value, param, ctx).date()
+
+
+ISO_DATE = _IsoDate(["%Y-%m-%d"])
+
+date_option = click.option(
+    "--date", "day", type=ISO_DATE, metavar="DATE", help="A reporting date.  [default: the latest]"
+)
+release_option = click.option("--release", metavar="ID", help="[default: the current one]")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
 def _remember_home(context: click.Context, _: click.Parameter, home: str | None) -> None:

@@ -51,6 +51,12 @@ class Section(BaseModel):
         return starts[max(0, bisect_right(starts, offset, key=lambda start: start[0]) - 1)][1] if starts else None
 
 
+def split_section_id(section_id: str) -> tuple[str, int]:
+    """Of a stored section: the id of its document's version, and its place there."""
+    document_id, _, position = section_id.partition("-")
+    return document_id, int(position)
+
+
 class Results(BaseModel):
     results: list[Passage]
     mode: Literal["hybrid", "full_text"]

@@ -8,7 +8,7 @@ import time
 from probant.answer import Answer, Notice, Refusal, Step
 from probant.documents.fit import fits
 from probant.documents.library import Library
-from probant.documents.model import Document
+from probant.documents.model import Document, split_section_id
 from probant.documents.reading.metadata import dates_in
 from probant.documents.versions import in_force
 from probant.passage import Passage
@@ -56,7 +56,7 @@ def differences(library: Library, stored: Answer) -> list[str]:
     plan, before = Plan.model_validate(stored.plan), stored.passages
     versions = [one for one in library.versions() if one.added_at <= stored.asked_at]
     known = {one.id for one in versions}
-    if gone := [one for one in before if one.section_id.partition("-")[0] not in known]:
+    if gone := [one for one in before if split_section_id(one.section_id)[0] not in known]:
         return list(dict.fromkeys(f"{one.document}, version {one.version}, has been removed." for one in gone))
     again = _answer(library, plan, stored.language, in_force(versions, plan.date, today=stored.today))
     if again.decision != stored.decision:
@@ -67,7 +67,7 @@ def differences(library: Library, stored: Answer) -> list[str]:
     ]
 
 
-def say(key: str, language: Language, *slots: object) -> str:
+def _say(key: str, language: Language, *slots: object) -> str:
     return _SENTENCES[key][language == "fr"].format(*slots)
 
 
@@ -78,7 +78,7 @@ def _answer(library: Library, plan: Plan, language: Language, documents: list[Do
     passages = _best([hit.passage for hit in found.hits]) if fits(found) else []
     times = {"retrieve": searched - started, "verify": time.perf_counter() - searched}
     code: RefusalCode = "out_of_scope" if documents else "no_data"
-    lines = [say("lead", language), *(one.citation for one in passages)] if passages else [say(code, language)]
+    lines = [_say("lead", language), *(one.citation for one in passages)] if passages else [_say(code, language)]
     is_partial = bool(documents and found.notice)
     return Answer(
         id=secrets.token_hex(10),
@@ -88,7 +88,7 @@ def _answer(library: Library, plan: Plan, language: Language, documents: list[Do
         asked_at=datetime.datetime.now(datetime.UTC),
         today=datetime.date.today(),
         question=None,
-        reading=say("reading", language, plan.query) + (say("as_of", language, plan.date) if plan.date else ""),
+        reading=_say("reading", language, plan.query) + (_say("as_of", language, plan.date) if plan.date else ""),
         statement="\n".join(lines),
         text="\n".join(lines),
         plan=plan.as_json(),
@@ -96,7 +96,7 @@ def _answer(library: Library, plan: Plan, language: Language, documents: list[Do
         figures=[],
         passages=passages,
         truncated=False,
-        warnings=[Notice(code="full_text_only", text=say("full_text_only", language))] if is_partial else [],
+        warnings=[Notice(code="full_text_only", text=_say("full_text_only", language))] if is_partial else [],
         quality=None,
         sources=[],
         refusal=None if passages else Refusal(code=code, reason=lines[0], suggestions=[]),

@@ -1,9 +1,7 @@
 """Episodes: well-rated wordings of past requests, found again by similarity. They shape style, never a plan."""
 
 from collections.abc import Sequence
-from concurrent.futures import Future
 from functools import lru_cache
-from threading import Thread
 from typing import Any
 
 import numpy as np
@@ -13,7 +11,7 @@ from sqlalchemy import Row, select, update
 from probant.embeddings import EmbeddingError, Vectors, embedder_for
 from probant.embeddings.ngrams import NgramEmbedder
 from probant.learning.records import TEACHING
-from probant.llm.deadline import Deadline
+from probant.llm.deadline import Deadline, in_background
 from probant.llm.wording import Category
 from probant.plan import Language
 from probant.policy import Policy
@@ -82,18 +80,12 @@ class Memory:
         return len(due)
 
     def _embedded_by(self, deadline: Deadline, text: str) -> tuple[str, Vectors] | None:
-        result: Future[tuple[str, Vectors] | None] = Future()
+        def embed() -> tuple[str, Vectors]:
+            embedder = embedder_for(self._store.workspace, fetch=False)
+            return embedder.name, embedder.embed([text])[0]
 
-        def embed() -> None:
-            try:
-                embedder = embedder_for(self._store.workspace, fetch=False)
-                result.set_result((embedder.name, embedder.embed([text])[0]))
-            except Exception as error:
-                result.set_exception(error)
-
-        Thread(target=embed, daemon=True).start()
         try:
-            return result.result(deadline.left)
+            return in_background(embed).result(deadline.left)
         except (TimeoutError, EmbeddingError):
             return None
 

@@ -9,7 +9,6 @@ from probant.book.contents import Contents
 from probant.plan import Plan
 from probant.questions import Scan
 from probant.questions.span import Span
-from probant.questions.vocabulary import vocabulary_of
 
 _COURTESIES = {"please", "pls", "thanks", "thank", "hello", "hi", "bonjour", "merci", "svp", "stp"}
 Place = tuple[str | int, ...]  # Where a value stands in a plan's JSON.
@@ -106,7 +105,7 @@ def _slot(span: Span, contents: Contents) -> str:
 
 def _value(span: Span, contents: Contents) -> str:
     if span.kind == "name":
-        return vocabulary_of(contents).names.label(span.value[0])
+        return contents.directory.label(span.value[0])
     if span.kind == "date":
         return str(span.value.day)
     return str(span.value) if span.kind == "value" else _digits(Decimal(span.value))
@@ -116,7 +115,7 @@ def _label(name: str, contents: Contents) -> str:
     found = contents.directory.find(name)
     if len(found) != 1:
         raise UnteachableError(f"“{name}” is not the name of exactly one counterparty.")
-    return vocabulary_of(contents).names.label(found[0])
+    return contents.directory.label(found[0])
 
 
 def _digits(number: Decimal) -> str:

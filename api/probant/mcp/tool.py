@@ -7,6 +7,7 @@ from typing import Annotated, Any, NamedTuple, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
+from probant.plan import INTENT_SPECS, describe_intents
 from probant.service import MAX_QUESTION_LENGTH, Service
 
 Json = dict[str, Any]
@@ -34,7 +35,7 @@ class Tool:
     ) -> None:
         hints = get_type_hints(run)
         self.run, self.name, self.title, self.digest = run, run.__name__, title, digest
-        self.description = inspect.getdoc(run)
+        self.description = (inspect.getdoc(run) or "").replace("{intents}", describe_intents(INTENT_SPECS))
         self.arguments: type[Arguments] = hints["arguments"]
         self.result: type[BaseModel] = hints["return"]
 

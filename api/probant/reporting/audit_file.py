@@ -1,7 +1,6 @@
 """One answer with all that it rests on, as a zip that an auditor can check without Probant."""
 
 import hashlib
-import itertools
 import json
 import re
 import zipfile
@@ -22,7 +21,6 @@ from probant.store import answers, audit
 
 FORMAT = 1
 _ENCLOSED = Path(__file__).with_name("enclosed")
-_ROWS_AT_ONCE = 50_000
 _NEGATIVE = re.compile(r"-[0-9]+(\.[0-9]+)?")
 
 
@@ -49,25 +47,29 @@ class _Archive:
 def write_audit_file(service: Service, answer_id: str, out: BinaryIO, user: str) -> None:
     """Raw files hold every client's rows, so the export is itself on the record."""
     answer = service.answer(answer_id)
-    release = service.release(answer.release)
-    days = _dates_read(answer, release)
-    for day in days:
-        release.check_files(day, thorough=True)
+    release = service.release(answer.release) if answer.release else None  # Quoted documents rest on none.
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as zipped:
         archive = _Archive(zipped)
         for name in ("README.txt", "verify.py"):
             archive.add(name, [(_ENCLOSED / name).read_bytes()])
         archive.add_json("answer.json", answer.as_json())
-        archive.add_json("audit.json", {"format": FORMAT, "entries": _entries(service, answer, release)})
-        archive.add_json("release.json", release.manifest.model_dump(mode="json"))
-        archive.add_text("policy.json", policy_text(release.manifest))
-        archive.add_json("raw/files.json", list(_add_raw_files(archive, release, days)))
+        archive.add_json("audit.json", {"format": FORMAT, "entries": _entries(service, answer)})
+        if release:
+            _add_release(archive, release, _dates_read(answer, release))
         if answer.figures:
             archive.add_json("queries.json", [query._asdict() for query in service.queries(answer.id)])
         for index in range(len(answer.figures)):
             _add_evidence(archive, service, answer.id, index)
         archive.add_text("SHA256SUMS", "".join(f"{digest}  {name}\n" for name, digest in archive.hashes.items()))
     audit.record(service.store, "audit_export", user, {"sha256sums": archive.hashes["SHA256SUMS"]}, ref=answer.id)
+
+
+def _add_release(archive: _Archive, release: Release, days: list[date]) -> None:
+    for day in days:
+        release.check_files(day, thorough=True)
+    archive.add_json("release.json", release.manifest.model_dump(mode="json"))
+    archive.add_text("policy.json", policy_text(release.manifest))
+    archive.add_json("raw/files.json", list(_add_raw_files(archive, release, days)))
 
 
 def _dates_read(answer: Answer, release: Release) -> list[date]:
@@ -78,11 +80,11 @@ def _dates_read(answer: Answer, release: Release) -> list[date]:
     return [*since, answer.date] if plan.get("intent") == "change" else [answer.date]
 
 
-def _entries(service: Service, answer: Answer, release: Release) -> list[dict[str, Any]]:
+def _entries(service: Service, answer: Answer) -> list[dict[str, Any]]:
     """The answer's own entry, its release's build, and the sign-offs of its date."""
     with service.store.read() as connection:
-        about = ((answers.KIND, answer.id), ("build", release.id), ("signoff", str(answer.date)))
-        return [entry._asdict() for kind, ref in about for entry in audit.find(connection, kind, ref=ref)]
+        about = ((answers.KIND, answer.id), ("build", answer.release), ("signoff", answer.date and str(answer.date)))
+        return [entry._asdict() for kind, ref in about if ref for entry in audit.find(connection, kind, ref=ref)]
 
 
 def _add_raw_files(archive: _Archive, release: Release, days: list[date]) -> Iterator[dict[str, object]]:
@@ -103,12 +105,9 @@ def _add_evidence(archive: _Archive, service: Service, answer_id: str, index: in
     left_out: list[dict[str, Any]] = []
 
     def rows() -> Iterator[dict[str, Any]]:
-        for offset in itertools.count(0, _ROWS_AT_ONCE):
-            page = service.evidence(answer_id, index, offset=offset, limit=_ROWS_AT_ONCE)
+        for page in service.whole_evidence(answer_id, index):
             left_out.extend(page.left_out)
             yield from page.rows
-            if page.next is None:
-                return
 
     archive.add(f"evidence/{index}.csv", _as_csv(rows()))
     if left_out:

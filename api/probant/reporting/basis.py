@@ -43,7 +43,7 @@ class Basis:
         self.currency = self.release.policy.reporting_currency
         self.tier1 = self.release.policy.limits.tier1_at(self.book.date)
         # As in answers, ages count from a date that is named, and else from today.
-        self.today = day or self.release.policy.today or date.today()
+        self.today = day or self.release.policy.current_day()
 
     def say(self, key: str, count: int | None = None, /, **slots: object) -> str:
         key = f"pack_{key}"
@@ -67,8 +67,8 @@ class Basis:
         return self.service.preview(plan, language=self.words.language, release=self.release.id)
 
     def near_own_limit(self, level: str, share: Decimal | None = None) -> list[Row]:
-        """Those not within their limit, and those that use this share of it."""
-        condition = "subjects.status != 'within' or subjects.value >= subjects.limit_amount * $2::decimal(9, 4)"
+        """Those not within their limit, and those whose range reaches this share of it."""
+        condition = "subjects.status != 'within' or subjects.high >= subjects.limit_amount * $2::decimal(9, 4)"
         return self.book.fetch(_OWN_LIMITS.format(condition=condition), [level, share])
 
     def everyone(self, level: str) -> list[Row]:

@@ -10,7 +10,7 @@ Action = Literal["set", "blank", "exclude", "confirm", "deny"]
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=2000)]
 
 # The fields that an action needs, and those that it also takes.
-_FIELDS: dict[Action, tuple[set[str], set[str]]] = {
+_FIELDS: dict[str, tuple[set[str], set[str]]] = {
     "set": ({"row", "field", "value"}, set()),
     "blank": ({"row", "field"}, set()),
     "exclude": ({"row"}, set()),
@@ -54,3 +54,8 @@ class Decision(BaseModel):
             field, detail = "".join(map(str, fault["loc"])), fault["msg"].removeprefix("Value error, ")
             cause = f"The {field} is missing" if fault["type"] == "missing" else f"{field}: {detail}".lstrip(": ")
             raise InputError(f"{cause}.") from None
+
+
+def fields_of(action: str) -> set[str]:
+    """All that an action takes. An unknown one takes none."""
+    return set().union(*_FIELDS.get(action, ()))

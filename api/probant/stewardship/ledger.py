@@ -36,7 +36,19 @@ def read_ledger(desk: Desk) -> list[LedgerEntry]:
             return "awaiting_approval"
         return "applied" if one.id in built else "pending"
 
-    return [LedgerEntry(**dict(one), state=state(one), summary=_summary(one, files, names)) for one in corrections]
+    sets = [one for one in corrections if one.kind == "set" and state(one) in ("applied", "pending")]
+    last = {(one.row_id, one.field): one.id for one in sets}
+    overrides = {one.id: later for one in sets if (later := last[one.row_id, one.field]) != one.id}
+
+    def summary(one: Correction) -> str:
+        return _summary(one, files, names) + (f", overridden by {overrides[one.id]}" if one.id in overrides else "")
+
+    return [LedgerEntry(**dict(one), state=state(one), summary=summary(one)) for one in corrections]
+
+
+def deliveries_in_use(catalog: Catalog) -> list[Delivery]:
+    """Those of every book. Taken before a change, they are what `lapsed_with` needs."""
+    return [delivery for deliveries in catalog.books().values() for delivery in deliveries]
 
 
 def lapsed_with(store: Store, before: Iterable[Delivery]) -> list[str]:
@@ -54,7 +66,7 @@ def _files(deliveries: Iterable[Delivery]) -> dict[str, str]:
 
 
 def _live_files(catalog: Catalog) -> dict[str, str]:
-    return _files(delivery for deliveries in catalog.books().values() for delivery in deliveries)
+    return _files(deliveries_in_use(catalog))
 
 
 def _summary(one: Correction, files: dict[str, str], names: dict[str, str]) -> str:

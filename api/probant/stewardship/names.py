@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from probant.book.directory import Counterparty, Directory
+from probant.book.directory import Counterparty
 from probant.book.release import Release, Row
 from probant.errors import InputError, NotFoundError
 from probant.folding import fold, squash
@@ -48,7 +48,7 @@ class UnresolvedName:
 
     def confirmed_as(self, text: str | None) -> Counterparty:
         if not text:
-            known = "; ".join(label_of(one, self.directory) for one in self._candidates())
+            known = "; ".join(self.directory.label(one) for one in self._candidates())
             raise InputError(f"Say which counterparty {self.name!r} is.", f"Its candidates: {known}." if known else "")
         target = self._find(text)
         bearers = [one for one in self._bearers if one["counterparty_key"] != target.key]
@@ -86,11 +86,6 @@ class UnresolvedName:
             choices = "; ".join(f"{one.key} ({one.name})" for one in found[:10])
             raise InputError(f"{text!r} fits {len(found)} counterparties.", f"Give one of their keys: {choices}.")
         return found[0]
-
-
-def label_of(counterparty: Counterparty, directory: Directory) -> str:
-    """Its name, or its key where the name would also fit another."""
-    return counterparty.name if directory.find(counterparty.name) == [counterparty] else counterparty.key
 
 
 def _contradict(ours: Row, theirs: Row) -> bool:

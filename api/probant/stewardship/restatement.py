@@ -57,7 +57,7 @@ def restatement(release: Release, signoff: Signoff, most: int | None = MOVES_SHO
 
 
 def total_at(release: Release, day: datetime.date) -> Decimal:
-    return sum((one.value_kept for one in release.manifest.books[day].sources.values()), Decimal(0)).quantize(CENT)
+    return release.manifest.books[day].total.quantize(CENT)
 
 
 def _signed_book(release: Release, signoff: Signoff) -> BookEntry | None:

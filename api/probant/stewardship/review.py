@@ -12,7 +12,7 @@ from probant.answer import Number
 from probant.book.release import Book, Row
 from probant.book.rows import select_rows
 from probant.stewardship.desk import Desk
-from probant.stewardship.names import label_of, name_key
+from probant.stewardship.names import name_key
 from probant.stewardship.raw_rows import RawRows
 from probant.store.corrections import standing_corrections
 
@@ -69,6 +69,9 @@ class Queue(BaseModel):
     currency: str
     counts: dict[Kind, int] = Field(description="Of the whole queue.")
     items: list[Item]
+
+    def count_of(self, kind: Kind | None) -> int:
+        return self.counts[kind] if kind else sum(self.counts.values())
 
 
 def review_queue(
@@ -131,7 +134,7 @@ def _candidates(desk: Desk, book: Book, numbers: list[int]) -> dict[int, list[st
     for row in book.fetch(_CANDIDATES, [json.dumps(numbers)]) if numbers else []:
         directory = desk.release().contents.directory
         known = directory.by_key.get(row["counterparty_key"])
-        labels[row["counterparty_no"]].append(label_of(known, directory) if known else row["name"])
+        labels[row["counterparty_no"]].append(directory.label(known) if known else row["name"])
     return labels
 
 

@@ -68,6 +68,14 @@ def read_sheet(path: Path, name: str) -> dict[str, Decision | InputError]:
     return {place: _decision(line) for place, line in filled.items()}
 
 
+def read_sent_sheet(content: bytes, name: str) -> dict[str, Decision | InputError]:
+    """The same for an upload."""
+    with tempfile.TemporaryDirectory(prefix="probant-") as folder:
+        path = Path(folder) / "sheet"
+        path.write_bytes(content)
+        return read_sheet(path, name)
+
+
 def _read_lines(path: Path, scratch: Path) -> Iterator[tuple[str, dict[str, str]]]:
     sheets = open_sheets(path, scratch)
     is_queue = False

@@ -9,6 +9,7 @@ from probant.book.catalog import Catalog, Delivery, read_catalog
 from probant.book.manifest import Manifest
 from probant.policy import Policy
 from probant.stewardship.desk import Desk, release_if_any
+from probant.stewardship.ledger import deliveries_in_use
 from probant.stewardship.releases import ReleaseSummary, summarise
 from probant.stewardship.restatement import Restatement, restatements
 from probant.store.corrections import all_corrections
@@ -76,13 +77,13 @@ def read_status(desk: Desk) -> Status:
 def _source(name: str, catalog: Catalog, policy: Policy) -> SourceStatus:
     dated = {one.date: one for one in catalog.current("exposures") if one.source == name and one.date}
     day, retired = max(dated), catalog.retired.get(name)
-    age = ((policy.today or datetime.date.today()) - day).days
+    age = (policy.current_day() - day).days
     return SourceStatus(
         source=name,
         date=day,
         delivery=dated[day].id,
         files=_files([dated[day]]),
-        rows=sum(part.rows for part in dated[day].parts),
+        rows=dated[day].rows,
         dates=sorted(dated),
         age_days=age,
         is_late=not retired and day < max(catalog.books(), default=day),
@@ -92,7 +93,7 @@ def _source(name: str, catalog: Catalog, policy: Policy) -> SourceStatus:
 
 
 def _pending(desk: Desk, catalog: Catalog, policy: Policy, manifest: Manifest | None) -> Pending:
-    loaded = [one for deliveries in catalog.books().values() for one in deliveries]
+    loaded = deliveries_in_use(catalog)
     held = {one.id for entry in manifest.books.values() for one in entry.deliveries} if manifest else set()
     applied = {one["id"] for one in manifest.corrections} if manifest else set()
     prefixes = tuple(part.row_prefix for one in loaded for part in one.parts)

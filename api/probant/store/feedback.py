@@ -4,7 +4,6 @@ import datetime
 from typing import Any
 
 from pydantic import BaseModel, Field
-from sqlalchemy import select
 
 from probant.errors import InputError
 from probant.plan import Language, Plan
@@ -45,14 +44,12 @@ def add_feedback(
     return _feedback(audit.record(store, KIND, author, asked | given, ref=answer.id))
 
 
-def list_feedback(store: Store, *, after: int = 0, answer_id: str | None = None) -> list[Feedback]:
-    """Oldest first. `after` is the `entry` of the last one that the caller has seen."""
+def list_feedback(store: Store, *, answer_id: str | None = None) -> list[Feedback]:
+    """Oldest first."""
     if not store.exists:
         return []
-    query = select(audit.entries).where(audit.entries.c.kind == KIND, audit.entries.c.seq > after)
     with store.read() as connection:
-        found = audit.find(connection, KIND, ref=answer_id) if answer_id else connection.execute(query).all()
-    return [_feedback(entry) for entry in sorted(map(audit.Entry._make, found)) if entry.seq > after]
+        return [_feedback(entry) for entry in audit.find(connection, KIND, ref=answer_id)]
 
 
 def _feedback(entry: audit.Entry) -> Feedback:

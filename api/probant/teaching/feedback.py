@@ -4,13 +4,12 @@ import secrets
 
 from pydantic import BaseModel, Field
 
-from probant.assist.grounding import INTENTS
 from probant.book.contents import Contents
 from probant.learning.lessons import Lesson, add_lesson
 from probant.learning.patterns import Pattern, UnteachableError, pattern_from
 from probant.learning.records import Rating
 from probant.learning.weights import rate
-from probant.plan import Plan
+from probant.plan import BOOK_INTENTS, Plan
 from probant.questions import read_question, scan_question
 from probant.service import Service
 from probant.store import audit
@@ -72,7 +71,7 @@ def _checked_pattern(service: Service, question: str, plan: Plan) -> Pattern:
     contents = service.release().contents
     if not question:
         raise UnteachableError("The answer was to a plan, so there is no phrasing to learn.")
-    if plan.intent not in INTENTS:
+    if plan.intent not in BOOK_INTENTS:
         raise UnteachableError("Only questions about the book can be taught.")
     if _may_follow_another(question, contents):
         raise UnteachableError("The question may go on from an earlier one, so it has no meaning of its own.")

@@ -12,8 +12,8 @@ from probant.llm.models import Models
 from probant.llm.wording import Category, Task
 from probant.questions import detect_language, read_question
 from probant.service import Service
+from probant.stewardship.desk import release_if_any
 from probant.tickets.advice import advice_on
-from probant.tickets.drafting import current_release
 
 _SPLITS: tuple[Split, ...] = ("train", "trial", "holdout")
 
@@ -24,7 +24,7 @@ def train_epoch(service: Service, *, seed: int = 0, fetch: bool = False) -> Epoc
 
 
 def models_of(service: Service) -> Models:
-    release = current_release(service)
+    release = release_if_any(service)
     return Models(service.policy.llm, service.store, release.contents.directory if release else None)
 
 
@@ -32,7 +32,7 @@ def practice_for(service: Service) -> Practice:
     """Only a model rewords answers, so with no provider there are tickets alone."""
     requests = tomllib.loads(Path(__file__).with_name("practice.toml").read_text("utf-8"))
     llm = service.policy.llm
-    release = current_release(service) if llm.providers and llm.wording else None
+    release = release_if_any(service) if llm.providers and llm.wording else None
     return {
         split: [task for one in CATEGORIES for task in _tasks(service, release, one, requests[one][split])]
         for split in _SPLITS

@@ -5,23 +5,21 @@ import re
 import secrets
 import tomllib
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from probant.answer import Answer, Number, Shaping
-from probant.assist.grounding import INTENTS
 from probant.book.release import Release
-from probant.book.releases import NoReleaseError
 from probant.errors import NotFoundError
 from probant.learning.writer import Writer
 from probant.llm.models import Models
 from probant.llm.wording import Task
-from probant.plan import Language, Plan
+from probant.plan import BOOK_INTENTS, Language, Plan
 from probant.questions import detect_language, read_question, scan_question
 from probant.service import MAX_QUESTION_LENGTH, Service
+from probant.stewardship.desk import release_if_any
 from probant.store import audit
 from probant.store.database import Store
 from probant.tickets.advice import TicketCategory, advice_on, guess_category, unread_notice
@@ -61,7 +59,7 @@ class Ticket(BaseModel):
 
 def draft_reply(service: Service, request: TicketRequest, *, user: str) -> Ticket:
     """It is in the audit log before it is returned."""
-    whole, release = f"{request.title}\n\n{request.text}".strip(), current_release(service)
+    whole, release = f"{request.title}\n\n{request.text}".strip(), release_if_any(service)
     category, language = request.category or guess_category(whole), request.language or detect_language(whole)
     models = Models(service.policy.llm, service.store, release.contents.directory if release else None)
     deadline = models.deadline()
@@ -98,19 +96,13 @@ def sample_tickets() -> list[TicketRequest]:
     return [TicketRequest.model_validate(sample) for sample in samples]
 
 
-def current_release(service: Service) -> Release | None:
-    with suppress(NoReleaseError):
-        return service.release()
-    return None
-
-
 def _plans(text: str, release: Release, language: Language) -> Iterator[tuple[str, Plan | None]]:
     """What each sentence asks of the book, under a key that repeats share. None for one that cannot be read."""
     earlier = None
     for sentence in _SENTENCE_END.split(text)[:_MOST_SENTENCES]:
         sentence = " ".join(sentence.split())[:MAX_QUESTION_LENGTH]
         reading = read_question(sentence, release.contents, language=language, follows=earlier)
-        if reading.plan and reading.plan.intent in INTENTS:
+        if reading.plan and reading.plan.intent in BOOK_INTENTS:
             yield reading.plan.model_dump_json(), reading.plan
         elif _may_ask(sentence, release, follows_a_question=earlier is not None):
             yield "", None

@@ -37,6 +37,8 @@ def back_up(workspace: Workspace, out: Path) -> Label:
         raise InputError(f"{workspace.home} holds nothing to back up.", "Point --home at a workspace.")
     if out.exists() or out.resolve().is_relative_to(workspace.home):
         raise InputError(f"{out} exists, or is inside the workspace.", "Name a new file somewhere else.")
+    if not out.parent.is_dir():
+        raise InputError(f"The folder {out.parent} does not exist.", "Make it, or name a file in another.")
     with tempfile.TemporaryDirectory(dir=out.parent, prefix=".probant-backup-") as scratch:
         draft = Path(scratch, "backup.tar")
         with workspace.lock("build"), workspace.lock("catalog"):

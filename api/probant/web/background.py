@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from flask import Flask, current_app
 
+from probant.errors import ProbantError
 from probant.learning.critic import rate_next
 from probant.learning.episodes import Memory
 from probant.service import Service
@@ -16,6 +17,7 @@ from probant.tickets.helpdesks import helpdesks_of
 _BACKGROUND = "probant.background"
 _POLL_S = 2
 _AFTER_A_FAULT_S = 30
+_log = logging.getLogger(__name__)
 
 
 class Chore:
@@ -42,8 +44,9 @@ class Chore:
             self._woken.clear()
             try:
                 wait = 0 if self._step() else _POLL_S
-            except Exception:
-                logging.getLogger(__name__).exception("Background work failed, and will be tried again.")
+            except Exception as error:
+                is_unforeseen = not isinstance(error, ProbantError)
+                _log.error("Background work failed, and will be tried again: %s", error, exc_info=is_unforeseen)
                 wait = _AFTER_A_FAULT_S
             self._woken.wait(0 if self._is_stopped else wait)
 

@@ -7,12 +7,12 @@ from typing import Any
 from urllib.parse import quote
 
 from probant.errors import ProbantError
-from probant.policy.access import ROLES, Role
+from probant.policy.access import Role
 from probant.web.callers import LOCAL_CALLER, Caller, Doorkeeper
-from probant.web.problems import MEDIA_TYPE, RequestError, problem_body
+from probant.web.problems import MEDIA_TYPE, RequestError, log_fault, problem_body
 from probant.web.rate_limit import RateLimit
 
-__all__ = ["BODY_LIMIT", "CALLER", "LOCAL_CALLER", "ROLES", "App", "Caller", "Gate", "Role"]
+__all__ = ["BODY_LIMIT", "CALLER", "LOCAL_CALLER", "App", "Caller", "Gate", "Role"]
 
 Message = dict[str, Any]
 Receive = Callable[[], Awaitable[Message]]
@@ -57,6 +57,7 @@ class Gate:
             if "transfer-encoding" in headers:
                 receive = await _gather_chunks(scope, receive)
         except ProbantError as error:
+            log_fault(error, scope.get("method"), scope["path"])
             return await _turn_away(error, send)
         return await self.app(scope, receive, send)
 

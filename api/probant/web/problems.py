@@ -67,9 +67,14 @@ def handle_problems(app: Flask) -> None:
     app.register_error_handler(Exception, _unforeseen)
 
 
-def _known(error: ProbantError) -> Response:
+def log_fault(error: ProbantError, method: str | None, path: str) -> None:
+    """Only the server's own, such as a store that is down."""
     if error.http_status >= 500 and not isinstance(error, RequestError):
-        log.error("%s %r failed: %s", request.method, request.path, error)
+        log.error("%s %r failed: %s", method, path, error)
+
+
+def _known(error: ProbantError) -> Response:
+    log_fault(error, request.method, request.path)
     return problem_response(error)
 
 

@@ -33,7 +33,9 @@ def serve(
 ) -> None:
     """Serve until SIGINT or SIGTERM, then finish the requests under way. Port 0 takes any free one."""
     helpdesks_of(workspace.policy().helpdesk)  # A fault in the policy or a missing secret stops the start.
-    if not is_loopback(host) and not _has_tokens(workspace):
+    with closing(Store(workspace)) as store:  # So does a store that cannot be opened: no answer is given unstored.
+        has_tokens = bool(all_tokens(store))
+    if not is_loopback(host) and not has_tokens:
         raise InputError(
             f"{host} is not a loopback address. With no token, anyone who reached it could read and correct the book.",
             "Leave out --host to listen on 127.0.0.1, or first run `probant token create NAME --role admin`.",
@@ -52,14 +54,13 @@ def serve(
         timeout_worker_healthcheck=60,  # A build beside the server may starve a worker that is well.
     )
     with _listen(host, port) as listener, suppress(KeyboardInterrupt):
-        _check_store(workspace)
+        _end_quietly_on_sigterm()
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
         print(f"Serving {workspace.home} at {address} (API: {address}/docs). Ctrl+C stops.", file=sys.stderr)
         if workers > 1:
             with sharing_counts():
                 Multiprocess(config, sockets=[listener]).run()
         else:
-            _end_quietly_on_sigterm()
             uvicorn.Server(config).run(sockets=[listener])
 
 
@@ -76,21 +77,8 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _has_tokens(workspace: Workspace) -> bool:
-    with closing(Store(workspace)) as store:
-        return bool(all_tokens(store))
-
-
-def _check_store(workspace: Workspace) -> None:
-    """No answer is given unless it is stored, so a store that cannot be opened stops the start."""
-    with closing(Store(workspace)) as store:
-        if store.exists:
-            with store.read():
-                pass
-
-
 def _end_quietly_on_sigterm() -> None:
-    """uvicorn raises the signal again once it has drained, which would look like a crash."""
+    """It may come before uvicorn listens for it, and uvicorn raises it again once drained. Neither is a crash."""
     if threading.current_thread() is threading.main_thread():
         signal.signal(signal.SIGTERM, signal.default_int_handler)
 

@@ -1,1 +1,1 @@
-"""One module per command, each with a `command`. A module is imported only when its command runs."""
+"""One module or package per command, each with a `command`. A module is imported only when its command runs."""

@@ -7,8 +7,9 @@ from contextlib import suppress
 import click
 
 from probant.answer import Answer
+from probant.cli.answers import print_answer
 from probant.cli.options import local_user, with_workspace
-from probant.cli.printing import inert, print_answer, print_json
+from probant.cli.printing import inert, print_json
 from probant.errors import InputError
 from probant.plan import Language
 from probant.service import Service

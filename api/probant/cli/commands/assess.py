@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from probant.cli.options import local_user, with_workspace
+from probant.cli.options import json_option, local_user, with_workspace
 from probant.cli.printing import print_json, print_table, say
 from probant.documents.assessment.assessor import Assessor
 from probant.documents.assessment.model import Assessment, Finding, Summary
@@ -28,7 +28,7 @@ _COLOURS = {"met": "green", "partial": "yellow", "missing": "yellow", "contradic
 @click.option("--list", "ranking", is_flag=True, help="Rank past assessments by score.")
 @click.option("--show", metavar="ID", help="Print a past assessment.")
 @click.option("--profiles", is_flag=True, help="List the profiles.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 @with_workspace
 def command(
     workspace: Workspace,

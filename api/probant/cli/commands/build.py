@@ -1,18 +1,15 @@
 """`probant build`."""
 
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 
 import click
-from rich.console import Console
-from rich.text import Text
 
 from probant.book.build import build
 from probant.book.release import Release
 from probant.book.releases import current_id
 from probant.book.seeds import describe_reason
 from probant.cli.options import local_user, with_workspace
+from probant.cli.progress import showing_progress
 from probant.cli.signoffs import print_after_build
 from probant.workspace import Workspace
 
@@ -36,22 +33,14 @@ def command(workspace: Workspace, target: str | None, full: bool) -> None:
     print_after_build(release)
 
 
-@contextmanager
-def showing_progress() -> Iterator[Callable[[str], None]]:
-    if not sys.stderr.isatty():
-        yield lambda step: None if step.startswith("dbt ") else click.echo(step, err=True)
-        return
-    with Console(stderr=True).status("Building") as status:
-        yield lambda step: status.update(Text(step))
-
-
 def _summary(release: Release) -> Iterator[str]:
     books = release.manifest.books
     for day, entry in books.items():
         for source, rows in entry.sources.items():
+            duplicates = "duplicate" if rows.rows_duplicate == 1 else "duplicates"
             yield (
                 f"{day}  {source}: {rows.rows_loaded:,} rows, {rows.rows_kept:,} kept, "
-                f"{rows.rows_rejected:,} rejected, {rows.rows_duplicate:,} duplicates; "
+                f"{rows.rows_rejected:,} rejected, {rows.rows_duplicate:,} {duplicates}; "
                 f"{release.policy.reporting_currency} {rows.value_kept:,.2f}"
             )
     if reasons := books[release.dates[-1]].reasons:

@@ -1,12 +1,12 @@
 """`probant check`."""
 
 from collections import Counter
-from datetime import datetime
+from datetime import date
 
 import click
 
 from probant.book.build import pending_dates
-from probant.cli.options import ISO_DATE, with_workspace
+from probant.cli.options import date_option, json_option, release_option, with_workspace
 from probant.cli.printing import print_json, say
 from probant.plan import Language
 from probant.reporting.basis import Basis
@@ -16,12 +16,12 @@ from probant.workspace import Workspace
 
 
 @click.command()
-@click.option("--date", "day", type=ISO_DATE, metavar="DATE", help="A reporting date.  [default: the latest]")
-@click.option("--release", metavar="ID", help="[default: the current one]")
+@date_option
+@release_option
 @click.option("--language", type=click.Choice(["en", "fr"]), default="en", show_default=True)
-@click.option("--json", "as_json", is_flag=True, help="Print it as JSON.")
+@json_option
 @with_workspace
-def command(workspace: Workspace, day: datetime | None, release: str | None, language: Language, as_json: bool) -> None:
+def command(workspace: Workspace, day: date | None, release: str | None, language: Language, as_json: bool) -> None:
     """Exit with 1 on a breach, an undetermined verdict or a late source, and say which. For schedulers.
 
     It checks the bank's own limits, for counterparties and for groups, and the legal ones.
@@ -29,7 +29,7 @@ def command(workspace: Workspace, day: datetime | None, release: str | None, lan
     \b
         probant build && probant check
     """
-    basis = Basis(Service(workspace), day.date() if day else None, release, language)
+    basis = Basis(Service(workspace), day, release, language)
     check = check_book(basis)
     if release is None and pending_dates(workspace):
         check.notes.append(basis.say("check.build_due"))

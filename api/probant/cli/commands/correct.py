@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import click
 
-from probant.cli.options import local_user, with_workspace
+from probant.cli.options import json_option, local_user, with_workspace
 from probant.cli.printing import print_json, print_table, say
 from probant.errors import InputError
 from probant.service import Service
@@ -162,7 +162,7 @@ def reject(workspace: Workspace, numbers: tuple[int, ...], author: str, reason: 
 
 
 @command.command("list")
-@click.option("--json", "as_json", is_flag=True, help="Print the ledger as JSON.")
+@json_option
 @with_workspace
 def list_corrections(workspace: Workspace, as_json: bool) -> None:
     """Show the ledger: who decided what and why, and where each decision stands."""

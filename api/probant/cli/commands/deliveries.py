@@ -1,12 +1,12 @@
 """`probant deliveries`."""
 
 import datetime
-import json
 
 import click
 
 from probant.book.catalog import Delivery, read_catalog
-from probant.cli.options import ISO_DATE, local_user, with_workspace
+from probant.cli.options import ISO_DATE, json_option, local_user, with_workspace
+from probant.cli.printing import inert, print_json, say
 from probant.workspace import Workspace
 
 _REBUILD = "Run `probant build` for answers to follow."
@@ -15,7 +15,7 @@ _reason = click.option("--reason", default="", help="Why, for the audit log.")
 
 @click.group(invoke_without_command=True)
 @click.option("--all", "everything", is_flag=True, help="Also those that were replaced or withdrawn.")
-@click.option("--json", "as_json", is_flag=True, help="Print them as JSON.")
+@json_option
 @with_workspace
 def command(workspace: Workspace, everything: bool, as_json: bool) -> None:
     """List what was loaded, withdraw a mistaken delivery, or retire a source.
@@ -30,12 +30,11 @@ def command(workspace: Workspace, everything: bool, as_json: bool) -> None:
     catalog = read_catalog(workspace)
     shown = [one for one in catalog.deliveries if everything or one.state == "current"]
     if as_json:
-        listed = catalog.model_copy(update={"deliveries": shown})
-        click.echo(json.dumps(listed.model_dump(mode="json"), indent=2, ensure_ascii=False))
+        print_json(catalog.model_copy(update={"deliveries": shown}).model_dump(mode="json"))
         return
     click.echo(_table(shown) if shown else "Nothing is loaded. Start with `probant load FILE`.")
     for source, since in catalog.retired.items():
-        click.echo(f"Source {source} is retired from {since} on.")
+        say(f"Source {source} is retired from {since} on.")
 
 
 @command.command()
@@ -60,11 +59,11 @@ def withdraw(workspace: Workspace, delivery_id: str, reason: str) -> None:
 @click.option("--from", "since", type=ISO_DATE, metavar="YYYY-MM-DD", help="Default: the day after its last delivery.")
 @_reason
 @with_workspace
-def retire(workspace: Workspace, source: str, since: datetime.datetime | None, reason: str) -> None:
+def retire(workspace: Workspace, source: str, since: datetime.date | None, reason: str) -> None:
     """Stop carrying a source forward. Earlier dates keep it."""
     from probant.intake import housekeeping
 
-    day = housekeeping.retire(workspace, source, since.date() if since else None, user=local_user(), reason=reason)
+    day = housekeeping.retire(workspace, source, since, user=local_user(), reason=reason)
     click.echo(f"Source {source} is out of the book from {day} on.\n{_REBUILD}")
 
 
@@ -82,11 +81,11 @@ def resume(workspace: Workspace, source: str) -> None:
 def _table(deliveries: list[Delivery]) -> str:
     rows = [("id", "kind", "source", "date", "rows", "state", "loaded (UTC)", "files")]
     for one in deliveries:
-        count, loaded = f"{sum(part.rows for part in one.parts):,}", f"{one.loaded_at:%Y-%m-%d %H:%M}"
+        count, loaded = f"{one.rows:,}", f"{one.loaded_at:%Y-%m-%d %H:%M}"
         rows.append((one.id, one.kind, one.source, str(one.date or ""), count, one.state, loaded, _files(one)))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
 def _files(delivery: Delivery) -> str:
-    return ", ".join(dict.fromkeys(part.file for part in delivery.parts))
+    return inert(", ".join(delivery.files))

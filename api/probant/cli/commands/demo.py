@@ -30,7 +30,7 @@ def command(no_serve: bool, port: int, rows: int | None, seed: int | None) -> No
     Example:
       probant demo --no-serve
     """
-    from probant.cli.commands.build import showing_progress
+    from probant.cli.progress import showing_progress
     from probant.demo import DEMO_HOME, DEMO_ROWS, DEMO_SEED, keep_state_local, prepare_demo
 
     if "probant.home" in click.get_current_context().meta:
@@ -51,7 +51,7 @@ def command(no_serve: bool, port: int, rows: int | None, seed: int | None) -> No
 
 
 def _show(workspace: Workspace, questions: list[str]) -> None:
-    from probant.cli.printing import print_answer
+    from probant.cli.answers import print_answer
     from probant.service import Service
 
     service = Service(workspace)

@@ -1,7 +1,6 @@
 """`probant docs`."""
 
 import datetime
-import json
 import sys
 import textwrap
 from collections.abc import Sequence
@@ -11,7 +10,8 @@ from typing import TYPE_CHECKING
 import click
 from pydantic import BaseModel
 
-from probant.cli.options import ISO_DATE, home_option, local_user, with_workspace
+from probant.cli.options import ISO_DATE, home_option, json_option, local_user, with_workspace
+from probant.cli.printing import inert, print_json, say, say_lines
 from probant.errors import InputError
 from probant.workspace import Workspace
 
@@ -20,9 +20,9 @@ if TYPE_CHECKING:
     from probant.documents.model import Document
     from probant.documents.reading import Parsed
 
-Moment = datetime.datetime | None
-_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
-_on = click.option("--date", type=ISO_DATE, help="Take the versions in force on this day.  [default: today]")
+_on = click.option(
+    "--date", type=ISO_DATE, metavar="YYYY-MM-DD", help="Take the versions in force on this day.  [default: today]"
+)
 
 
 @click.group()
@@ -40,10 +40,14 @@ def command() -> None:
 @command.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=click.Path(path_type=Path, allow_dash=True))
 @click.option("--name", help="Under a name that is taken, it is a new version.  [default: the file's]")
-@click.option("--date", type=ISO_DATE, help="The day from which this version applies.  [default: today]")
-@_json
+@click.option(
+    "--date", type=ISO_DATE, metavar="YYYY-MM-DD", help="The day from which this version applies.  [default: today]"
+)
+@json_option
 @with_workspace
-def add(workspace: Workspace, files: tuple[Path, ...], name: str | None, date: Moment, as_json: bool) -> None:
+def add(
+    workspace: Workspace, files: tuple[Path, ...], name: str | None, date: datetime.date | None, as_json: bool
+) -> None:
     """Index PDF, Word, HTML, Markdown or text files. With - as FILE, text pasted on standard input.
 
     \b
@@ -55,11 +59,11 @@ def add(workspace: Workspace, files: tuple[Path, ...], name: str | None, date: M
     read = [_read(file, workspace.policy().documents.max_file_mb) for file in files]
     library, added = _library(workspace), []
     for parsed in read:
-        added.append(library.add(parsed, user=local_user(), name=name, date=_day(date), progress=_progress))
+        added.append(library.add(parsed, user=local_user(), name=name, date=date, progress=_progress))
         for notice in added[-1].notices:
             _progress(f"{added[-1].document.name}: {notice}")
         if not as_json:
-            click.echo(_outcome(added[-1]))
+            say_lines(_outcome(added[-1]))
     if as_json:
         _print_json("documents", added)
 
@@ -67,18 +71,18 @@ def add(workspace: Workspace, files: tuple[Path, ...], name: str | None, date: M
 @command.command("list")
 @click.option("--all", "everything", is_flag=True, help="Every version.")
 @_on
-@_json
+@json_option
 @with_workspace
-def list_(workspace: Workspace, everything: bool, date: Moment, as_json: bool) -> None:
+def list_(workspace: Workspace, everything: bool, date: datetime.date | None, as_json: bool) -> None:
     """List the documents."""
     if everything and date:
         raise InputError("--all and --date exclude each other.", "Give one of them.")
     library = _library(workspace)
-    documents = library.versions() if everything else library.documents(_day(date))
+    documents = library.versions() if everything else library.documents(date)
     if as_json:
         _print_json("documents", documents)
     else:
-        click.echo("\n".join(map(_described, documents)) or "There is no document. `probant docs add FILE` adds one.")
+        say_lines("\n".join(map(_described, documents)) or "There is no document. `probant docs add FILE` adds one.")
 
 
 @command.command(context_settings={"ignore_unknown_options": True})
@@ -86,21 +90,26 @@ def list_(workspace: Workspace, everything: bool, date: Moment, as_json: bool) -
 @click.option("-k", "--count", type=click.IntRange(1, 100), default=5, show_default=True, help="How many sections.")
 @click.option("--document", help="Search this one alone.")
 @_on
-@_json
+@json_option
 @with_workspace
 def search(
-    workspace: Workspace, words: tuple[str, ...], count: int, document: str | None, date: Moment, as_json: bool
+    workspace: Workspace,
+    words: tuple[str, ...],
+    count: int,
+    document: str | None,
+    date: datetime.date | None,
+    as_json: bool,
 ) -> None:
     """Find passages, in French or English, whatever the documents' language.
 
     \b
     probant docs search "exit strategy" --document dora -k 3
     """
-    from probant.cli.passages import print_passages
+    from probant.cli.answers import print_passages
 
-    found = _library(workspace).search(" ".join(words), k=count, document=document, on=_day(date))
+    found = _library(workspace).search(" ".join(words), k=count, document=document, on=date)
     if as_json:
-        click.echo(found.model_dump_json(indent=2))
+        print_json(found.model_dump(mode="json"))
         return
     print_passages(found.results)
     if not found.results:
@@ -115,7 +124,7 @@ def search(
 def show(workspace: Workspace, section_id: str) -> None:
     """Print a whole section, by the id that a search gives."""
     section = _library(workspace).section(section_id)
-    click.echo(f"{section.heading}\n\n{section.text}")
+    say_lines(f"{section.heading}\n\n{section.text}")
 
 
 @command.command()
@@ -125,7 +134,7 @@ def show(workspace: Workspace, section_id: str) -> None:
 def remove(workspace: Workspace, name: str, version: int | None) -> None:
     """Delete a document. Past answers keep what they quoted, and no longer replay."""
     for one in _library(workspace).remove(name, user=local_user(), version=version):
-        click.echo(f"Removed {one.name}, version {one.version}.")
+        say(f"Removed {one.name}, version {one.version}.")
 
 
 @command.command()
@@ -133,7 +142,7 @@ def remove(workspace: Workspace, name: str, version: int | None) -> None:
 def reindex(workspace: Workspace) -> None:
     """Fetch the embedding model if need be, and embed what was added without it."""
     done = _library(workspace).reindex(progress=_progress)
-    click.echo("\n".join(f"Embedded {one.name}, version {one.version}." for one in done) or "All is up to date.")
+    say_lines("\n".join(f"Embedded {one.name}, version {one.version}." for one in done) or "All is up to date.")
 
 
 def _library(workspace: Workspace) -> "Library":
@@ -149,10 +158,6 @@ def _read(file: Path, max_mb: int) -> "Parsed":
     if str(file) == "-":
         return read_bytes(sys.stdin.buffer.read(max_mb * 2**20 + 1), None, max_mb=max_mb)
     return read_file(file, max_mb=max_mb)
-
-
-def _day(moment: Moment) -> datetime.date | None:
-    return moment.date() if moment else None
 
 
 def _outcome(added: "Added") -> str:
@@ -171,8 +176,8 @@ def _described(one: "Document") -> str:
 
 
 def _print_json(key: str, items: Sequence[BaseModel]) -> None:
-    click.echo(json.dumps({key: [one.model_dump(mode="json") for one in items]}, indent=2, ensure_ascii=False))
+    print_json({key: [one.model_dump(mode="json") for one in items]})
 
 
 def _progress(text: str) -> None:
-    click.echo(text, err=True)
+    click.echo(inert(text), err=True)

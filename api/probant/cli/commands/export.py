@@ -1,7 +1,7 @@
 """`probant export`."""
 
 import sys
-from datetime import datetime
+from datetime import date
 from pathlib import Path
 from typing import get_args
 
@@ -9,7 +9,7 @@ import click
 
 from probant.book.export import LINES_AT_ONCE, Format, export_rows
 from probant.book.release import Release
-from probant.cli.options import ISO_DATE, with_workspace
+from probant.cli.options import date_option, release_option, with_workspace
 from probant.cli.output import format_of, writing
 from probant.errors import InputError
 from probant.workspace import Workspace
@@ -25,12 +25,10 @@ def command() -> None:
 @command.command()
 @click.option("--format", "chosen", type=click.Choice(FORMATS), help="[default: by the ending of --out, else csv]")
 @click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="[default: standard output]")
-@click.option("--date", "day", type=ISO_DATE, metavar="DATE", help="A reporting date.  [default: the latest]")
-@click.option("--release", metavar="ID", help="[default: the current one]")
+@date_option
+@release_option
 @with_workspace
-def rows(
-    workspace: Workspace, chosen: Format | None, out: Path | None, day: datetime | None, release: str | None
-) -> None:
+def rows(workspace: Workspace, chosen: Format | None, out: Path | None, day: date | None, release: str | None) -> None:
     """Write one record per raw row: where it came from, how it ended, and its cleaned values.
 
     \b
@@ -40,7 +38,7 @@ def rows(
     format = format_of(out, chosen, FORMATS)
     if format in ("xlsx", "parquet") and out is None and sys.stdout.isatty():
         raise InputError(f"A terminal cannot show {format}.", f"Add --out rows.{format}.")
-    book = Release.open(workspace, release).book(day.date() if day else None)
+    book = Release.open(workspace, release).book(day)
     total = sum(source.rows_loaded for source in book.entry.sources.values())
 
     def progress(done: int) -> None:

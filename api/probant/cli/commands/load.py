@@ -1,6 +1,5 @@
 """`probant load`."""
 
-import datetime
 from decimal import Decimal
 from pathlib import Path
 from typing import Any
@@ -8,7 +7,8 @@ from typing import Any
 import click
 
 from probant.cli.lapses import telling_lapses
-from probant.cli.options import ISO_DATE, local_user, with_workspace
+from probant.cli.options import ISO_DATE, json_option, local_user, with_workspace
+from probant.cli.printing import inert, print_json
 from probant.errors import InputError
 from probant.workspace import Workspace
 
@@ -42,12 +42,11 @@ from probant.workspace import Workspace
 @click.option("--control-rows", type=int, metavar="N", help="How many rows there should be.")
 @click.option("--forget", is_flag=True, help="Drop the options that the source remembers.")
 @click.option("--dry-run", is_flag=True, help="Show how the files are read, and load nothing.")
-@click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
+@json_option
 @with_workspace
 def command(
     workspace: Workspace,
     files: tuple[Path, ...],
-    date: datetime.datetime | None,
     columns: tuple[str, ...],
     control_total: str | None,
     as_json: bool,
@@ -67,14 +66,17 @@ def command(
     from probant.intake.load import LoadOptions, load_files
 
     total = _amount(control_total, given["decimal"])
-    options = LoadOptions.checked(date=date and date.date(), columns=_pairs(columns), control_total=total, **given)
+    options = LoadOptions.checked(columns=_pairs(columns), control_total=total, **given)
     with telling_lapses(workspace):
         report = load_files(
-            workspace, files, options, user=local_user(), progress=lambda text: click.echo(text, err=True)
+            workspace, files, options, user=local_user(), progress=lambda text: click.echo(inert(text), err=True)
         )
-    click.echo(report.model_dump_json(indent=2) if as_json else describe(report))
+    if as_json:
+        print_json(report.model_dump(mode="json"))
+    else:
+        click.echo(describe(report))
     for warning in dict.fromkeys(describe_remark(remark) for one in report.deliveries for remark in one.remarks):
-        click.echo(f"Warning: {warning} Answers on this delivery will say so.", err=True)
+        click.echo(f"Warning: {inert(warning)} Answers on this delivery will say so.", err=True)
 
 
 def _pairs(columns: tuple[str, ...]) -> dict[str, str]:

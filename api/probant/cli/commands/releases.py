@@ -3,7 +3,7 @@
 import click
 
 from probant.book.releases import current_id
-from probant.cli.options import local_user, with_workspace
+from probant.cli.options import json_option, local_user, with_workspace
 from probant.cli.printing import grouped, print_json, print_table, say
 from probant.service import Service
 from probant.stewardship.releases import release_summaries, roll_back
@@ -16,7 +16,7 @@ def command() -> None:
 
 
 @command.command("list")
-@click.option("--json", "as_json", is_flag=True, help="Print them as JSON.")
+@json_option
 @with_workspace
 def list_all(workspace: Workspace, as_json: bool) -> None:
     """Show the releases, newest first, each with the total of its latest date.

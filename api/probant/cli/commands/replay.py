@@ -4,7 +4,7 @@ import sys
 
 import click
 
-from probant.cli.options import with_workspace
+from probant.cli.options import json_option, with_workspace
 from probant.cli.printing import print_json, say
 from probant.errors import CheckFailedError
 from probant.service import Service
@@ -13,7 +13,7 @@ from probant.workspace import Workspace
 
 @click.command()
 @click.argument("answer_id", metavar="ID")
-@click.option("--json", "as_json", is_flag=True, help="Print the comparison as JSON.")
+@json_option
 @with_workspace
 def command(workspace: Workspace, answer_id: str, as_json: bool) -> None:
     """Recompute a past answer from its release's rows, and compare. A difference exits with 1.

@@ -1,11 +1,11 @@
 """`probant report`."""
 
-from datetime import datetime
+from datetime import date
 from pathlib import Path
 
 import click
 
-from probant.cli.options import ISO_DATE, local_user, with_workspace
+from probant.cli.options import date_option, local_user, release_option, with_workspace
 from probant.cli.output import format_of, writing
 from probant.errors import InputError
 from probant.plan import Language
@@ -16,8 +16,8 @@ from probant.workspace import Workspace
 
 
 @click.command()
-@click.option("--date", "day", type=ISO_DATE, metavar="DATE", help="A reporting date.  [default: the latest]")
-@click.option("--release", metavar="ID", help="[default: the current one]")
+@date_option
+@release_option
 @click.option("--language", type=click.Choice(["en", "fr"]), default="en", show_default=True)
 @click.option("--format", "chosen", type=click.Choice(list(RENDERERS)), help="[default: both]")
 @click.option(
@@ -28,7 +28,7 @@ from probant.workspace import Workspace
 )
 @with_workspace
 def command(
-    workspace: Workspace, day: datetime | None, release: str | None, language: Language, chosen: str | None, out: Path
+    workspace: Workspace, day: date | None, release: str | None, language: Language, chosen: str | None, out: Path
 ) -> None:
     """Write the committee pack: a printable HTML file that stands alone, and a workbook.
 
@@ -38,7 +38,7 @@ def command(
     \b
         probant report --date 2026-03-31 --language fr --out packs/
     """
-    basis = Basis(Service(workspace), day.date() if day else None, release, language)
+    basis = Basis(Service(workspace), day, release, language)
     paths = _paths(out, chosen, f"report-{basis.book.date}")
     pack = issue_pack(basis, local_user())
     for format, path in paths.items():

@@ -1,13 +1,12 @@
 """`probant review`."""
 
-import sys
-from datetime import datetime
+from datetime import date
 from pathlib import Path
 from typing import get_args
 
 import click
 
-from probant.cli.options import ISO_DATE, with_workspace
+from probant.cli.options import date_option, json_option, with_workspace
 from probant.cli.output import format_of, writing
 from probant.cli.printing import grouped, print_json, print_table, say
 from probant.service import Service
@@ -25,14 +24,14 @@ _COUNTED = {
 
 
 @click.command()
-@click.option("--date", "day", type=ISO_DATE, metavar="DATE", help="A reporting date.  [default: the latest]")
+@date_option
 @click.option("--kind", type=click.Choice(KINDS), help="Only items of this kind.")
 @click.option("--limit", type=click.IntRange(1, 10**6), help=f"How many.  [default: {_SHOWN}; in a sheet, 20,000]")
 @click.option("--out", type=click.Path(dir_okay=False, path_type=Path), help="Write a sheet to fill in: xlsx or csv.")
-@click.option("--json", "as_json", is_flag=True, help="Print the queue as JSON.")
+@json_option
 @with_workspace
 def command(
-    workspace: Workspace, day: datetime | None, kind: Kind | None, limit: int | None, out: Path | None, as_json: bool
+    workspace: Workspace, day: date | None, kind: Kind | None, limit: int | None, out: Path | None, as_json: bool
 ) -> None:
     """List rejected rows, conflicts and unresolved names, by the verdicts and the money that hang on them.
 
@@ -45,13 +44,13 @@ def command(
         from probant.stewardship.sheet import MOST_ITEMS, SheetFormat, write_sheet
 
         format, limit = format_of(out, None, get_args(SheetFormat)), limit or MOST_ITEMS
-    queue = review_queue(Service(workspace), day.date() if day else None, kind, limit=limit or _SHOWN)
-    total = queue.counts[kind] if kind else sum(queue.counts.values())
+    queue = review_queue(Service(workspace), day, kind, limit=limit or _SHOWN)
+    total = queue.count_of(kind)
     if out:
         with writing(out) as file:
             write_sheet(queue, format, file)
-        print(f"Wrote {len(queue.items):,} of {total:,} items to {out}.", file=sys.stderr)
-        print(f"Fill in action, value and reason, then run `probant correct load {out}`.", file=sys.stderr)
+        click.echo(f"Wrote {len(queue.items):,} of {total:,} items to {out}.", err=True)
+        click.echo(f"Fill in action, value and reason, then run `probant correct load {out}`.", err=True)
     if as_json:
         print_json(queue.model_dump(mode="json"))
     elif not out:

@@ -13,7 +13,7 @@ from probant.workspace import Workspace
 @click.option("--quiet", is_flag=True, help="Do not log each request to standard output.")
 @with_workspace
 def command(workspace: Workspace, host: str, port: int, workers: int, quiet: bool) -> None:
-    """Serve the HTTP API. Each new release is taken up without a restart.
+    """Serve the web app, the HTTP API and MCP. Each new release is taken up without a restart.
 
     \b
         probant serve --port 8080 --workers 4

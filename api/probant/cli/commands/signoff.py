@@ -1,11 +1,11 @@
 """`probant signoff`."""
 
-from datetime import datetime
+from datetime import date
 
 import click
 from pydantic_core import to_jsonable_python
 
-from probant.cli.options import ISO_DATE, local_user, with_workspace
+from probant.cli.options import date_option, json_option, local_user, release_option, with_workspace
 from probant.cli.printing import grouped, print_json, print_table, say
 from probant.cli.signoffs import print_restatement
 from probant.service import Service
@@ -17,16 +17,16 @@ from probant.workspace import Workspace
 
 
 @click.command()
-@click.option("--date", "day", type=ISO_DATE, metavar="DATE", help="A reporting date.  [default: the latest]")
-@click.option("--release", metavar="ID", help="[default: the current one]")
+@date_option
+@release_option
 @click.option("--author", "--by", default=local_user, help="Who signs.  [default: $PROBANT_USER, else your login]")
 @click.option("--note", default="", help="Kept with the signature, and shown in the report.")
 @click.option("--list", "only_list", is_flag=True, help="Sign nothing: show the sign-offs and any restatement.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 @with_workspace
 def command(
     workspace: Workspace,
-    day: datetime | None,
+    day: date | None,
     release: str | None,
     author: str,
     note: str,
@@ -41,18 +41,18 @@ def command(
         probant signoff --date 2026-03-31 --note "Risk committee of 14 April"
         probant signoff --list
     """
-    service, date = Service(workspace), day.date() if day else None
+    service = Service(workspace)
     if only_list:
         return _list(service, day, release, as_json)
-    signed = sign_off(service, author, day=date, release_id=release, note=note)
+    signed = sign_off(service, author, day=day, release_id=release, note=note)
     if as_json:
         return print_json(signed.model_dump(mode="json"))
     say(f"{signed.author} signed {signed.date} in release {signed.release}: {signed.currency} {grouped(signed.total)}.")
     return say(f"It is audit entry {signed.entry:,}. `probant report --date {signed.date}` writes the pack.")
 
 
-def _list(service: Service, day: datetime | None, release_id: str | None, as_json: bool) -> None:
-    signoffs = all_signoffs(service.store, day.date() if day else None)
+def _list(service: Service, day: date | None, release_id: str | None, as_json: bool) -> None:
+    signoffs = all_signoffs(service.store, day)
     release = service.release(release_id) if release_id else release_if_any(service)
     standing = [one for one in standing_signoffs(service.store).values() if one in signoffs]
     restated = restatements(release, standing) if release else []

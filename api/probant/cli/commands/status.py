@@ -4,7 +4,7 @@ import datetime
 
 import click
 
-from probant.cli.options import with_workspace
+from probant.cli.options import json_option, with_workspace
 from probant.cli.printing import grouped, print_json, print_table, say
 from probant.cli.signoffs import print_signoffs
 from probant.service import Service
@@ -15,7 +15,7 @@ _DATES_SHOWN = 6
 
 
 @click.command()
-@click.option("--json", "as_json", is_flag=True, help="Print it as JSON.")
+@json_option
 @with_workspace
 def command(workspace: Workspace, as_json: bool) -> None:
     """Show the sources, the dates, the release in use, and what awaits a build.

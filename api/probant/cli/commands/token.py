@@ -1,12 +1,11 @@
 """`probant token`."""
 
 import datetime
-import json
 
 import click
 
-from probant.cli.options import local_user, with_workspace
-from probant.cli.printing import say
+from probant.cli.options import json_option, local_user, with_workspace
+from probant.cli.printing import print_json, say
 from probant.policy.access import ROLES, Role
 from probant.store.database import Store
 from probant.store.tokens import all_tokens, create_token, revoke_tokens
@@ -39,13 +38,13 @@ def create(workspace: Workspace, name: str, role: Role, days: int) -> None:
 
 
 @command.command("list")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 @with_workspace
 def list_tokens(workspace: Workspace, as_json: bool) -> None:
     """List the tokens, without their secrets."""
     tokens = all_tokens(Store(workspace))
     if as_json:
-        click.echo(json.dumps([token.described() for token in tokens], indent=2))
+        print_json([token.described() for token in tokens])
         return
     for token in tokens:
         ends = f"{token.revoked_at or token.expires_at or 'never':.10}"

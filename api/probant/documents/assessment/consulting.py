@@ -1,6 +1,5 @@
 """What a language model is asked. Nothing that it returns counts until it is found in the document."""
 
-import json
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -8,6 +7,7 @@ from probant.documents.assessment.model import Evidence, Finding, Quote
 from probant.documents.assessment.notes import LONGEST_NOTE, unfaithful_parts
 from probant.documents.assessment.profile import Profile
 from probant.documents.assessment.rules import Found
+from probant.llm.asking import TEXT, as_data, as_task, list_of, object_of, one_of
 from probant.plan import Language
 
 if TYPE_CHECKING:
@@ -36,17 +36,6 @@ class RejectedReply(Exception):
     """A reply that fits its schema and not the texts."""
 
 
-def _object(**properties: Any) -> dict[str, Any]:
-    return {"type": "object", "properties": properties, "required": [*properties], "additionalProperties": False}
-
-
-def _list(items: dict[str, Any]) -> dict[str, Any]:
-    return {"type": "array", "items": items}
-
-
-_TEXT = {"type": "string"}
-
-
 class Consultant:
     """`objection` is what was wrong with the last reply, and is empty at the first try."""
 
@@ -57,12 +46,12 @@ class Consultant:
     def extract(self, shown: Sequence[Quote], objection: str) -> list[Quote]:
         document = [{"section": one.section, "text": one.in_full} for one in shown]
         data = {"criteria": self._criteria, "document": document}
-        reply = self._ask("extract", _EXTRACT, data, _object(requirements=_list(_TEXT)), objection)
+        reply = self._ask("extract", _EXTRACT, data, object_of(requirements=list_of(TEXT)), objection)
         return [_located(text, shown) for text in reply["requirements"]]
 
     def judge(self, requirements: Sequence[Quote], objection: str) -> Found:
-        criterion, stance = {**_TEXT, "enum": [*self._criteria]}, {**_TEXT, "enum": ["for", "weak", "against"]}
-        schema = _object(evidence=_list(_object(criterion=criterion, stance=stance, quote=_TEXT)))
+        criterion, stance = one_of(*self._criteria), one_of("for", "weak", "against")
+        schema = object_of(evidence=list_of(object_of(criterion=criterion, stance=stance, quote=TEXT)))
         data = {"criteria": self._criteria, "statements": [f"[{one.section}] {one.in_full}" for one in requirements]}
         found: Found = {}
         for one in self._ask("score", _JUDGE, data, schema, objection)["evidence"]:
@@ -76,7 +65,7 @@ class Consultant:
             for one in findings
         ]
         data = {"purpose": self.profile.note.purpose, "language": self.language, "findings": told}
-        note: str = self._ask("note", _DRAFT, data, _object(note=_TEXT), objection)["note"].strip()
+        note: str = self._ask("note", _DRAFT, data, object_of(note=TEXT), objection)["note"].strip()
         if not 0 < len(note) <= LONGEST_NOTE:
             raise RejectedReply("the note is empty or too long")
         if faults := unfaithful_parts(note, self.profile, self.statements, findings):
@@ -86,11 +75,11 @@ class Consultant:
     def unsupported_claims(self, note: str) -> list[str]:
         """A second opinion on a note, for measuring."""
         data = {"note": note, "profile": self._criteria, "document": [one.in_full for one in self.statements]}
-        return list(self._ask("review", _REVIEW, data, _object(unsupported=_list(_TEXT)), "")["unsupported"])
+        return list(self._ask("review", _REVIEW, data, object_of(unsupported=list_of(TEXT)), "")["unsupported"])
 
     def _ask(self, step: str, task: str, data: dict[str, Any], schema: dict[str, Any], objection: str) -> Any:
-        content = json.dumps(data | ({"fault_of_your_last_reply": objection} if objection else {}), ensure_ascii=False)
-        messages = [{"role": "system", "content": f"{task} {_DATA}"}, {"role": "user", "content": content}]
+        retry = {"fault_of_your_last_reply": objection} if objection else {}
+        messages = [as_task(f"{task} {_DATA}"), as_data(**data, **retry)]
         return self.models.complete(f"assess_{step}", messages, schema=schema).data
 
 

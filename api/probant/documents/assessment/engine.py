@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from decimal import Decimal
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
@@ -152,7 +151,6 @@ class _Run:
         started, earlier = time.perf_counter(), len(self.models.calls) if self.models else 0
         yield step
         step.duration_ms = round((time.perf_counter() - started) * 1000, 1)
-        calls = self.models.calls[earlier:] if self.models else []
-        is_unpriced = any(call.cost is None and call.was_served for call in calls)
-        step.cost = None if is_unpriced else sum((call.cost or Decimal(0) for call in calls), Decimal(0))
+        if self.models:
+            step.cost = self.models.cost_since(earlier)
         self.steps.append(step)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from probant.documents.model import Metadata, Section
-from probant.documents.reading.blocks import Contents, UnreadableError
+from probant.documents.reading.blocks import Contents, UnreadableError, check_length
 from probant.documents.reading.formats import contents_of
 from probant.documents.reading.metadata import metadata_of
 from probant.documents.reading.sections import sections_of
@@ -13,7 +13,6 @@ from probant.errors import InputError
 
 __all__ = ["Parsed", "read_bytes", "read_file", "read_text"]
 
-MAX_CHARACTERS = 10_000_000
 DEFAULT_MAX_MB = 50
 
 
@@ -57,8 +56,7 @@ def _contents(data: bytes, file: str | None, max_mb: int) -> Contents:
     if len(data) > max_mb * 2**20:
         raise UnreadableError(f"is too large: over {max_mb} MB.", "Split it, or raise max_file_mb under [documents].")
     contents = contents_of(data, Path(file or "").suffix.lower())
-    if sum(len(block.text) for block in contents.blocks) > MAX_CHARACTERS:
-        raise UnreadableError(f"is too large: over {MAX_CHARACTERS:,} characters.", "Split it.")
+    check_length(sum(len(block.text) for block in contents.blocks))
     if not any(character.isalnum() for block in contents.blocks for character in block.text):
         raise UnreadableError("is empty: it holds no text.", "Check that it is the right file.")
     return contents

@@ -5,6 +5,11 @@ from dataclasses import dataclass, field
 
 from probant.errors import InputError
 
+MAX_CHARACTERS = 10_000_000
+OTHER_FORMAT = "Save it as PDF, Word (.docx), HTML, Markdown or text."
+SAME_AGAIN = "Download or export it again."
+USE_OCR = "Run it through OCR, and add the result."
+UNLOCK = "Save a copy without its password, and add that."
 _UNSTORABLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\ud800-\udfff]")
 
 
@@ -32,3 +37,8 @@ class Contents:
 
 def storable(text: str) -> str:
     return _UNSTORABLE.sub("", text)
+
+
+def check_length(characters: int) -> None:
+    if characters > MAX_CHARACTERS:
+        raise UnreadableError(f"is too large: over {MAX_CHARACTERS:,} characters.", "Split it.")

@@ -3,14 +3,12 @@
 import codecs
 import re
 
-from probant.documents.reading.blocks import Contents, UnreadableError
+from probant.documents.reading.blocks import OTHER_FORMAT, SAME_AGAIN, UNLOCK, USE_OCR, Contents, UnreadableError
 
 _IMAGES = (b"\x89PNG", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"GIF8")
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 _HTML = re.compile(r"\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(!doctype html|html|head|body|h1|div|p)\b", re.I | re.S)
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x19]")
-_OTHER_FORMAT = "Save it as PDF, Word (.docx), HTML, Markdown or text."
-_SAME_AGAIN = "Download or export it again."
 
 
 def contents_of(data: bytes, suffix: str) -> Contents:
@@ -29,7 +27,7 @@ def contents_of(data: bytes, suffix: str) -> Contents:
 
         return read_html(text)
     if suffix in (".pdf", ".docx") and text.strip():
-        raise UnreadableError(f"is damaged: it does not start as a {suffix} file does.", _SAME_AGAIN)
+        raise UnreadableError(f"is damaged: it does not start as a {suffix} file does.", SAME_AGAIN)
     from probant.documents.reading.plain import read_plain
 
     return read_plain(text)
@@ -37,11 +35,11 @@ def contents_of(data: bytes, suffix: str) -> Contents:
 
 def _turn_away(data: bytes) -> None:
     if data.startswith(_IMAGES):
-        raise UnreadableError("is a scanned image, with no text.", "Run it through OCR, and add the result.")
+        raise UnreadableError("is a scanned image, with no text.", USE_OCR)
     if data.startswith(_OLD_OFFICE) and "EncryptedPackage".encode("utf-16-le") in data:
-        raise UnreadableError("is encrypted.", "Save a copy without its password, and add that.")
+        raise UnreadableError("is encrypted.", UNLOCK)
     if data.startswith((_OLD_OFFICE, b"{\\rtf")):
-        raise UnreadableError("is in an old Office format, such as .doc or .rtf.", _OTHER_FORMAT)
+        raise UnreadableError("is in an old Office format, such as .doc or .rtf.", OTHER_FORMAT)
 
 
 def _decode(data: bytes) -> str:
@@ -53,5 +51,5 @@ def _decode(data: bytes) -> str:
         except UnicodeDecodeError:
             text = data.decode("cp1252", "replace")
     if len(_CONTROLS.findall(text[:8192])) > max(2, len(text[:8192]) // 50):
-        raise UnreadableError("is not a document that can be read.", _OTHER_FORMAT)
+        raise UnreadableError("is not a document that can be read.", OTHER_FORMAT)
     return text.replace("\r\n", "\n").replace("\r", "\n")

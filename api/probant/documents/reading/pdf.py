@@ -7,7 +7,7 @@ from collections import Counter
 
 from pypdf import PdfReader
 
-from probant.documents.reading.blocks import Block, Contents, UnreadableError
+from probant.documents.reading.blocks import SAME_AGAIN, UNLOCK, USE_OCR, Block, Contents, UnreadableError
 from probant.documents.reading.headings import guessed_level, named_level
 from probant.documents.reading.plain import starts_item
 
@@ -32,9 +32,9 @@ def read_pdf(data: bytes) -> Contents:
     except UnreadableError:
         raise
     except Exception as error:  # A damaged file can fail anywhere in the parser.
-        raise UnreadableError("is a damaged PDF.", "Download or export it again.") from error
+        raise UnreadableError("is a damaged PDF.", SAME_AGAIN) from error
     if len(scanned) == len(pages):
-        raise UnreadableError("is scanned: its pages hold no text.", "Run it through OCR, and add the result.")
+        raise UnreadableError("is scanned: its pages hold no text.", USE_OCR)
     listed = ", ".join(map(str, scanned[:20])) + ("…" if len(scanned) > 20 else "")
     notices = [f"These pages are scanned or blank, and cannot be searched: {listed}."] if scanned else []
     return Contents(_paragraphs(pages), str(title) if title else None, len(pages), notices)
@@ -44,7 +44,7 @@ def _open(data: bytes) -> PdfReader:
     reader = PdfReader(io.BytesIO(data))
     # Many files are locked against editing only, and open with no password.
     if reader.is_encrypted and not reader.decrypt(""):
-        raise UnreadableError("is encrypted.", "Save a copy without its password, and add that.")
+        raise UnreadableError("is encrypted.", UNLOCK)
     if len(reader.pages) > MAX_PAGES:
         raise UnreadableError(f"is too large: over {MAX_PAGES:,} pages.", "Split it.")
     return reader

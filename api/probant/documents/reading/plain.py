@@ -2,7 +2,7 @@
 
 import re
 
-from probant.documents.reading.blocks import Block, Contents
+from probant.documents.reading.blocks import Block, Contents, check_length
 from probant.documents.reading.headings import guessed_level, named_level
 
 _MARKED = re.compile(r" {0,3}(#{1,6})\s+(\S.*)")
@@ -12,6 +12,7 @@ _ITEM = re.compile(r"\s*(?:[-*•–▪]|\(?\w{1,4}\)|\d{1,3}(?:\.\d+)*\.)\s")
 
 
 def read_plain(text: str) -> Contents:
+    check_length(len(text) - sum(map(text.count, " \t\n\f")))  # First, since each paragraph takes memory.
     title = None
     if front := _FRONT_MATTER.match(text[:4096]):
         named = re.search(r"^title:(.*)", front[1], re.M)

@@ -5,12 +5,24 @@ import re
 import zipfile
 
 import docx
+from defusedxml.ElementTree import iterparse
+from docx.oxml.ns import qn
 from docx.table import Table
 from docx.text.paragraph import Paragraph
 
-from probant.documents.reading.blocks import Block, Contents, UnreadableError
+from probant.documents.reading.blocks import (
+    MAX_CHARACTERS,
+    OTHER_FORMAT,
+    UNLOCK,
+    USE_OCR,
+    Block,
+    Contents,
+    UnreadableError,
+    check_length,
+)
 
 _MAX_UNPACKED_BYTES = 500 * 2**20
+_BODY = "word/document.xml"
 _HEADING = re.compile(r"(?:heading|titre) ?(\d)", re.I)
 _RECORDED, _TYPED = ".//w:lastRenderedPageBreak", './/w:br[@w:type="page"]'
 # Insertions that are still tracked count, which `Paragraph.text` would leave out.
@@ -26,19 +38,31 @@ def read_word(data: bytes) -> Contents:
     except Exception as error:  # A damaged file can fail anywhere in the parser.
         raise UnreadableError("is a damaged Word file.", "Save it again from Word.") from error
     if has_images and not contents.blocks:
-        raise UnreadableError("is scanned: it holds images and no text.", "Run it through OCR, and add the result.")
+        raise UnreadableError("is scanned: it holds images and no text.", USE_OCR)
     return contents
 
 
 def _check_archive(data: bytes) -> bool:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if any(entry.flag_bits & 1 for entry in archive.infolist()):
-            raise UnreadableError("is encrypted.", "Save a copy without its password, and add that.")
+            raise UnreadableError("is encrypted.", UNLOCK)
         if not any(name.startswith("word/") for name in archive.namelist()):
-            raise UnreadableError("is not a Word document.", "Save it as PDF, Word (.docx), HTML, Markdown or text.")
+            raise UnreadableError("is not a Word document.", OTHER_FORMAT)
         if sum(entry.file_size for entry in archive.infolist()) > _MAX_UNPACKED_BYTES:
             raise UnreadableError(f"is too large: over {_MAX_UNPACKED_BYTES // 2**20} MB unpacked.", "Split it.")
+        if _BODY in archive.namelist() and archive.getinfo(_BODY).file_size > MAX_CHARACTERS:
+            _check_body(archive)
         return any(name.startswith("word/media/") for name in archive.namelist())
+
+
+def _check_body(archive: zipfile.ZipFile) -> None:
+    """Counted as a stream, since the parsed body takes many times its size."""
+    characters = 0
+    with archive.open(_BODY) as body:
+        for _, element in iterparse(body):
+            if element.tag == qn("w:t"):
+                check_length(characters := characters + len(element.text or ""))
+            element.clear()
 
 
 def _read(data: bytes) -> Contents:

@@ -88,19 +88,7 @@ def query(call: Call, arguments: Query) -> Answer:
     """Get the same answers as `ask` from an exact plan. Use it for precise filters, or when `ask` refuses a wording.
 
     Intents, with their fields (* is required):
-    - counterparty_exposure (subjects*): the exposure to each, with its status against the limit
-    - portfolio_total: the whole book
-    - top_counterparties (n)
-    - breakdown (by*, subjects): exposure by currency, country, sector, product or a dimension
-    - exposures_above (op*, amount*, amount_to): count and list; level "exposure" means single rows
-    - limit_breaches: who is over the bank's own limit, or may be
-    - large_exposures: groups at 10 % of Tier 1 or more, against the legal limit
-    - headroom (subjects*, amount): the room left under each limit, after a new deal of `amount`
-    - change (since, subjects): the move between two reporting dates
-    - concentration (n): HHI, Gini and the share of the n largest
-    - freshness (subjects): the age of the data
-    - data_quality
-    - rule (query*): passages quoted from the documents
+    {intents}
     All take date, and all but rule take level, only and except.
     `describe_book` lists the dates and the values for filters.
     Example: {"plan": {"intent": "portfolio_total", "date": "2026-01-31", "only": {"currency": ["USD"]}}}

@@ -102,8 +102,8 @@ def describe_book(call: Call, arguments: Arguments) -> Overview:
 def _match(release: Release, counterparty: Counterparty, likeness: Likeness, traits: Json) -> Match:
     directory = release.contents.directory
     known = {name: value for name, value in traits.items() if value}
-    if counterparty.parent in directory.by_key:
-        known |= {"parent": directory.by_key[counterparty.parent].name, "group": directory.top(counterparty).name}
+    if parent := directory.parent_of(counterparty):
+        known |= {"parent": parent.name, "group": directory.top(counterparty).name}
     return Match(
         name=counterparty.name, match=likeness, key=counterparty.key, is_listed=counterparty.is_listed, **known
     )

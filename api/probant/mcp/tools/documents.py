@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 
 from probant.documents.library import Library
-from probant.documents.model import Document
+from probant.documents.model import Document, split_section_id
 from probant.errors import NotFoundError
 from probant.mcp.tool import Arguments, Call, Id, NextOffset, Offset, Words, next_offset
 from probant.passage import Passage
@@ -85,7 +85,7 @@ def get_section(call: Call, arguments: SectionPage) -> SectionText:
     except NotFoundError as error:
         next_step = "Call `search_documents` with a few words, and pass a `section_id` from its results."
         raise NotFoundError(f"section_id: {error.cause}", next_step) from None
-    document = library.document(section.id.partition("-")[0])
+    document = library.document(split_section_id(section.id)[0])
     return SectionText(
         section_id=section.id,
         document=document.name,

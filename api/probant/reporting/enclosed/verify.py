@@ -41,6 +41,8 @@ def entry_faults() -> Iterator[str]:
 
 
 def release_faults() -> Iterator[str]:
+    if read("answer.json")["release"] is None:  # It quotes documents.
+        return
     release = read("release.json")
     if release["id"] != read("answer.json")["release"] or release["policy"] != read("policy.json"):
         yield "release.json or policy.json is not that of the answer's release."

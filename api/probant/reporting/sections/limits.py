@@ -29,7 +29,7 @@ def limits_section(basis: Basis) -> Section:
 
 def _line(basis: Basis, row: Row, warning: Decimal) -> list[Cell]:
     value, limit = row["value"], row["limit_amount"]
-    is_near = row["status"] == "within" and value >= limit * warning
+    is_near = row["status"] == "within" and row["high"] >= limit * warning
     badge = Badge(basis.say("status.near"), "warn") if is_near else verdict(basis, row["status"])
     room = None if limit is None else limit - value
     return [row["name"], Ranged(value, row["low"], row["high"]), limit, room, share(value, limit), badge]

@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field, StringConstraints
 
 from probant.answer import Answer
 from probant.plan import Language, Plan
-from probant.service import EvidencePage, Replay
+from probant.service import MAX_QUESTION_LENGTH, EvidencePage, Replay
 from probant.web.roles import needs
 from probant.web.views import Strict, caller, example, reply, service
 
@@ -20,7 +20,7 @@ Id = Annotated[str, StringConstraints(min_length=1, max_length=200)]
 class AskRequest(Strict):
     model_config = example(question="Top 5 counterparties")
 
-    question: Annotated[str, StringConstraints(max_length=2000, pattern=r"\S")] = Field(
+    question: Annotated[str, StringConstraints(max_length=MAX_QUESTION_LENGTH, pattern=r"\S")] = Field(
         description="In French or English."
     )
     language: Language | None = Field(default=None, description="Of the answer. The default is the question's.")

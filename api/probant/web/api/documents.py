@@ -1,7 +1,6 @@
 """Documents: adding, listing, searching, reading and removing."""
 
 import datetime
-from typing import Any
 
 from flask import Response, request
 from flask_openapi3.blueprint import APIBlueprint
@@ -12,15 +11,13 @@ from probant.documents.library import Added
 from probant.documents.model import Document, Results, Section
 from probant.documents.reading import DEFAULT_MAX_MB, read_bytes, read_text
 from probant.errors import InputError
+from probant.web.api.files import file_body
 from probant.web.roles import needs
 from probant.web.views import Strict, caller, example, reply, service
 
 blueprint = APIBlueprint("documents", __name__, url_prefix="/api/documents", abp_tags=[Tag(name="Documents")])
 UPLOADS = dict.fromkeys(["/api/documents/file", "/api/documents/text"], (DEFAULT_MAX_MB + 1) * 2**20)
-_FILE: dict[str, Any] = {
-    "description": "PDF, Word, HTML, Markdown or text.",
-    "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
-}
+_FILE = file_body("PDF, Word, HTML, Markdown or text.", "application/octet-stream")
 
 
 class OnDate(Strict):

@@ -3,7 +3,7 @@
 import datetime
 import tempfile
 from contextlib import ExitStack
-from typing import Any, Literal
+from typing import Literal
 
 from flask import Response, send_file
 from flask_openapi3.blueprint import APIBlueprint
@@ -21,18 +21,14 @@ from probant.stewardship.restatement import Restatement, restatements
 from probant.stewardship.signoff import sign_off
 from probant.store.signoffs import Signoff, all_signoffs, standing_signoffs
 from probant.web.api.answers import AnswerPath, Id
+from probant.web.api.files import XLSX, file_body
 from probant.web.api.stewardship import Signed
 from probant.web.roles import needs
 from probant.web.views import Strict, author, caller, example, reply, service
 
 blueprint = APIBlueprint("reporting", __name__, url_prefix="/api", abp_tags=[Tag(name="Reporting")])
-_MEDIA_TYPES = {"html": "text/html", "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"}
+_MEDIA_TYPES = {"html": "text/html", "xlsx": XLSX}
 _ZIP = "application/zip"
-
-
-def _file(description: str, *media_types: str) -> dict[str, Any]:
-    content = {media_type: {"schema": {"type": "string", "format": "binary"}} for media_type in media_types}
-    return {"description": description, "content": content}
 
 
 class Dated(Strict):
@@ -59,7 +55,7 @@ class Signoffs(BaseModel):
     restatements: list[Restatement] = Field(description="Signed dates whose figures differ in the current release.")
 
 
-@blueprint.get("/report", operation_id="report", responses={200: _file("The pack.", *_MEDIA_TYPES.values())})
+@blueprint.get("/report", operation_id="report", responses={200: file_body("The pack.", *_MEDIA_TYPES.values())})
 @needs("reader")
 def report(query: ReportQuery) -> Response:
     """Get the committee pack for a date, as a printable page or a workbook."""
@@ -96,7 +92,7 @@ def sign(body: SignoffRequest) -> Response:
     return reply(sign_off(service(), author(body.author), day=body.date, release_id=body.release, note=body.note))
 
 
-@blueprint.get("/answers/<answer_id>/audit-file", operation_id="audit_file", responses={200: _file("A zip.", _ZIP)})
+@blueprint.get("/answers/<answer_id>/audit-file", operation_id="audit_file", responses={200: file_body("A zip.", _ZIP)})
 @needs("steward")
 def audit_file(path: AnswerPath) -> Response:
     """Get what an auditor needs to check an answer offline, raw files included."""

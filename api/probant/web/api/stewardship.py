@@ -4,7 +4,6 @@ import datetime
 import io
 import tempfile
 from pathlib import Path
-from typing import Any
 
 from flask import Response, request
 from flask_openapi3.blueprint import APIBlueprint
@@ -18,16 +17,14 @@ from probant.stewardship.ledger import LedgerEntry, State, read_ledger
 from probant.stewardship.review import Kind, Queue, review_queue
 from probant.stewardship.sheet import MOST_BYTES, MOST_ITEMS, SheetFormat, read_sheet, write_sheet
 from probant.store.corrections import Correction
+from probant.web.api.files import XLSX, file_body
 from probant.web.roles import needs
 from probant.web.views import Strict, author, example, reply, service
 
 blueprint = APIBlueprint("stewardship", __name__, url_prefix="/api", abp_tags=[Tag(name="Stewardship")])
 UPLOADS = {"/api/review/sheet": MOST_BYTES}
-_MEDIA_TYPES = {"xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "csv": "text/csv"}
-_FILE: dict[str, Any] = {
-    "description": "The sheet.",
-    "content": {media_type: {"schema": {"type": "string", "format": "binary"}} for media_type in _MEDIA_TYPES.values()},
-}
+_MEDIA_TYPES = {"xlsx": XLSX, "csv": "text/csv"}
+_FILE = file_body("The sheet.", *_MEDIA_TYPES.values())
 
 
 class Scope(Strict):

@@ -26,7 +26,7 @@ def add_pages(app: Flask) -> None:
     )
     app.jinja_env.globals.update(
         t=texts.t,
-        language=texts.page_language,
+        language=texts.language,
         words=texts.words,
         navigation=navigation.links,
         in_book=addresses.in_book,

@@ -100,9 +100,8 @@ def export(answer_id: str, kind: str) -> Response:
 @blueprint.get("/evidence.<any(csv, xlsx):kind>")
 @needs("reader")
 def export_evidence(answer_id: str, kind: str) -> Response:
-    desk, index = service(), whole_number("figure")
-    table = evidence_table(lambda offset, limit: desk.evidence(answer_id, index, offset=offset, limit=limit))
-    return download(f"evidence-{desk.answer(answer_id).id}-{index}", kind, table)
+    answer, index = service().answer(answer_id), whole_number("figure")
+    return download(f"evidence-{answer.id}-{index}", kind, evidence_table(service().whole_evidence(answer.id, index)))
 
 
 def _render(template: str, answer: Answer, **more: Any) -> str:

@@ -1,13 +1,12 @@
 """Asking: in words, or by following a number's link."""
 
-from datetime import date
 from itertools import islice
 
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import ValidationError
 
-from probant.browsing.people import complete_name
+from probant.browsing.completion import complete_name
 from probant.errors import InputError
 from probant.plan import Plan
 from probant.store.answer_search import search_answers
@@ -35,7 +34,7 @@ def page() -> str:
 def example_questions() -> str:
     """Each is tried before it is offered, so they come after the page."""
     release = service().release()
-    questions = examples(release, release.policy.today or date.today(), language())
+    questions = examples(release, release.policy.current_day(), language())
     return render_template("parts/examples.html", questions=list(islice(questions, _EXAMPLES)))
 
 

@@ -8,7 +8,7 @@ from probant.stewardship.status import read_status
 from probant.store.signoffs import all_signoffs
 from probant.web.roles import needs
 from probant.web.ui import join_navigation
-from probant.web.ui.addresses import PAGE_SIZE, chosen_book, whole_number
+from probant.web.ui.addresses import chosen_book, paging_of
 from probant.web.views import author, service
 
 blueprint = Blueprint("committee", __name__, url_prefix="/committee")
@@ -20,10 +20,9 @@ join_navigation(blueprint, "page", "committee.link", order=59, group="base.assur
 def page() -> str:
     release, book = chosen_book()
     signoffs = all_signoffs(service().store)[::-1]
-    paging = (whole_number("offset"), PAGE_SIZE, len(signoffs))
     status = read_status(service())
     return render_template(
-        "committee.html", release=release, book=book, signoffs=signoffs, paging=paging, status=status
+        "committee.html", release=release, book=book, signoffs=signoffs, paging=paging_of(signoffs), status=status
     )
 
 

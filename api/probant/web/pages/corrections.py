@@ -10,7 +10,7 @@ from probant.stewardship.ledger import read_ledger
 from probant.stewardship.status import read_status
 from probant.web.roles import needs
 from probant.web.ui import join_navigation
-from probant.web.ui.addresses import PAGE_SIZE, whole_number
+from probant.web.ui.addresses import paging_of
 from probant.web.views import caller, service
 
 blueprint = Blueprint("corrections", __name__, url_prefix="/data/corrections")
@@ -21,10 +21,11 @@ join_navigation(blueprint, "page", "corrections.link", order=23, group="base.dat
 @needs("reader")
 def page(error: InputError | None = None) -> str:
     ledger = sorted(read_ledger(service()), key=lambda one: (one.state != "awaiting_approval", -one.id))
-    paging = (whole_number("offset"), PAGE_SIZE, len(ledger))
     files = {part.row_prefix: part.file for one in read_catalog(service().workspace).deliveries for part in one.parts}
     status = read_status(service())
-    return render_template("corrections.html", ledger=ledger, files=files, paging=paging, status=status, error=error)
+    return render_template(
+        "corrections.html", ledger=ledger, files=files, paging=paging_of(ledger), status=status, error=error
+    )
 
 
 @blueprint.post("")

@@ -11,7 +11,7 @@ from probant.stewardship.releases import release_summaries, roll_back
 from probant.stewardship.status import read_status
 from probant.web.roles import needs
 from probant.web.ui import join_navigation
-from probant.web.ui.addresses import PAGE_SIZE, whole_number
+from probant.web.ui.addresses import paging_of
 from probant.web.views import caller, service
 
 blueprint = Blueprint("deliveries", __name__, url_prefix="/data")
@@ -22,16 +22,16 @@ join_navigation(blueprint, "page", "deliveries.link", order=24, group="base.data
 @needs("reader")
 def page() -> str:
     deliveries = read_catalog(service().workspace).deliveries[::-1]
-    paging = (whole_number("offset"), PAGE_SIZE, len(deliveries))
-    return render_template("deliveries.html", deliveries=deliveries, paging=paging, status=read_status(service()))
+    return render_template(
+        "deliveries.html", deliveries=deliveries, paging=paging_of(deliveries), status=read_status(service())
+    )
 
 
 @blueprint.get("/releases")
 @needs("reader")
 def releases() -> str:
     summaries = release_summaries(service().workspace)
-    paging = (whole_number("offset"), PAGE_SIZE, len(summaries))
-    return render_template("releases.html", releases=summaries, paging=paging)
+    return render_template("releases.html", releases=summaries, paging=paging_of(summaries))
 
 
 @blueprint.get("/deliveries/<delivery_id>/<int:part_no>")

@@ -10,6 +10,7 @@ from flask.typing import ResponseReturnValue
 
 from probant.documents.assessment.assessor import Assessor
 from probant.documents.library import Added
+from probant.documents.model import split_section_id
 from probant.documents.reading import DEFAULT_MAX_MB, Parsed, read_bytes, read_text
 from probant.errors import InputError
 from probant.web.roles import needs
@@ -74,8 +75,8 @@ def document(document_id: str) -> str:
 def section(section_id: str) -> ResponseReturnValue:
     """The page of its document that holds a section."""
     found = service().library.section(section_id)
-    document_id, _, position = found.id.partition("-")
-    offset = int(position) // _SECTIONS * _SECTIONS
+    document_id, position = split_section_id(found.id)
+    offset = position // _SECTIONS * _SECTIONS
     return redirect(url_for(".document", document_id=document_id, offset=offset or None, _anchor=f"s{found.id}"))
 
 

@@ -15,5 +15,5 @@ join_navigation(blueprint, "page", "evaluation.link", order=68, group="base.assu
 def page() -> str:
     from probant_eval.log import read_log
 
-    path = service().workspace.home / "evals" / "latest.json"
+    path = service().workspace.latest_eval_file
     return render_template("evaluation.html", log=read_log(path) if path.is_file() else None)

@@ -13,7 +13,7 @@ from probant.intake.bounds import GIGABYTE
 from probant.intake.describing import describe_remark
 from probant.intake.load import LoadOptions, LoadReport, load_files
 from probant.intake.uploads import Upload, find_upload, receive, waiting_uploads
-from probant.stewardship.ledger import lapsed_with
+from probant.stewardship.ledger import deliveries_in_use, lapsed_with
 from probant.stewardship.status import read_status
 from probant.web.roles import needs
 from probant.web.ui import join_navigation
@@ -64,7 +64,7 @@ def settle(upload_id: str) -> ResponseReturnValue:
         return redirect(url_for(".page"), 303)
     if action not in ("load", "build"):
         return _to_reading(upload, request.form)
-    before = [one for deliveries in read_catalog(workspace).books().values() for one in deliveries]
+    before = deliveries_in_use(read_catalog(workspace))
     try:
         report = _load(upload, form.options(dry_run=False))
     except InputError as error:

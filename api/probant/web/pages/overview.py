@@ -6,8 +6,9 @@ from probant.browsing.limits import count_standings, doubts_about, legal_concern
 from probant.browsing.trends import biggest_movers, book_trend
 from probant.plan import CATEGORIES, Plan
 from probant.web.roles import needs
-from probant.web.ui import join_navigation, language
+from probant.web.ui import join_navigation
 from probant.web.ui.addresses import chosen_book, one_of
+from probant.web.ui.previews import preview
 from probant.web.views import service
 
 blueprint = Blueprint("overview", __name__)
@@ -36,8 +37,8 @@ def page() -> str:
         book=book,
         level=level,
         threshold=threshold,
-        total=service().preview(total, language=language(), release=release.id),
-        freshness=service().preview(freshness, language=language(), release=release.id),
+        total=preview(total, release),
+        freshness=preview(freshness, release),
         trend=trend,
         since=since,
         counts={one: count_standings(book, one, threshold) for one in ("group", "counterparty")},
@@ -53,5 +54,5 @@ def page() -> str:
 def breakdowns() -> str:
     release, book = chosen_book()
     plans = (Plan(intent="breakdown", by=by, date=book.date) for by in (*CATEGORIES, *release.policy.dimensions))
-    answers = [service().preview(plan, language=language(), release=release.id) for plan in plans]
+    answers = [preview(plan, release) for plan in plans]
     return render_template("parts/breakdowns.html", answers=answers)

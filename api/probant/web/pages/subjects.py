@@ -6,7 +6,7 @@ from flask import Blueprint, render_template, request
 
 from probant.answers.subjects import subject_in
 from probant.book.directory import Counterparty
-from probant.book.release import Release
+from probant.book.release import Book, Release
 from probant.browsing.limits import (
     STANDINGS,
     count_standings,
@@ -20,9 +20,10 @@ from probant.browsing.trends import subject_trend
 from probant.errors import NotFoundError
 from probant.plan import CATEGORIES, Intent, Plan
 from probant.web.roles import needs
-from probant.web.ui import join_navigation, language
+from probant.web.ui import join_navigation
 from probant.web.ui.addresses import PAGE_SIZE, chosen_book, one_of, whole_number
 from probant.web.ui.figures import layout_of
+from probant.web.ui.previews import preview
 from probant.web.views import service
 
 blueprint = Blueprint("subjects", __name__)
@@ -57,8 +58,8 @@ def page(level: str) -> str:
     release, book = chosen_book()
     directory, counterparty, offset = release.contents.directory, _named(release), whole_number("offset")
     subject, group = (subject_in(book, directory, counterparty, one) for one in (level, "group"))
-    exposure = service().preview(_plan("counterparty_exposure", level), language=language(), release=release.id)
-    has_members = level == "group" and group.number is not None
+    exposure = preview(_plan("counterparty_exposure", counterparty, level, book), release)
+    has_members, threshold = level == "group" and group.number is not None, _threshold()
     return render_template(
         "subject.html",
         release=release,
@@ -69,11 +70,11 @@ def page(level: str) -> str:
         counterparty=directory.bearer_of(subject.key),
         exposure=exposure,
         layout=layout_of(exposure),
-        early=standing_of(book, level, subject.number, _threshold()) == "warning",
+        early=standing_of(book, level, subject.number, threshold) == "warning",
         trend=subject_trend(release, book.date, counterparty, level),
         doubts=doubts_about(book, level, subject.number, _ROWS_TO_FIX) if subject.number is not None else [],
         legal=legal_concerns(book, 1, group.number) if group.number is not None else [],
-        members=group_members(book, group.number or 0, _threshold(), offset, PAGE_SIZE) if has_members else [],
+        members=group_members(book, group.number or 0, threshold, offset, PAGE_SIZE) if has_members else [],
         paging=(offset, PAGE_SIZE, group.member_count),
     )
 
@@ -81,9 +82,9 @@ def page(level: str) -> str:
 @blueprint.get("/<any(counterparty, group):level>/breakdowns")
 @needs("reader")
 def breakdowns(level: str) -> str:
-    release, _ = chosen_book()
-    plans = (_plan("breakdown", level, by=by) for by in CATEGORIES)
-    answers = [service().preview(plan, language=language(), release=release.id) for plan in plans]
+    release, book = chosen_book()
+    plans = (_plan("breakdown", _named(release), level, book, by=by) for by in CATEGORIES)
+    answers = [preview(plan, release) for plan in plans]
     return render_template("parts/breakdowns.html", answers=answers)
 
 
@@ -91,9 +92,8 @@ def _threshold() -> Decimal:
     return service().workspace.policy().monitoring.early_warning
 
 
-def _plan(intent: Intent, level: str, **fields: str) -> Plan:
-    release, book = chosen_book()
-    about = {"subjects": [_named(release).key], "level": level, "date": book.date}
+def _plan(intent: Intent, counterparty: Counterparty, level: str, book: Book, **fields: str) -> Plan:
+    about = {"subjects": [counterparty.key], "level": level, "date": book.date}
     return Plan.model_validate({"intent": intent, **about, **fields})
 
 

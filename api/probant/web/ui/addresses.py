@@ -1,7 +1,7 @@
 """Reading a page's parameters, and making the links that lead from a number to its evidence."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Sequence, Sized
 from datetime import date
 from typing import Any, TypeVar
 
@@ -15,11 +15,16 @@ PAGE_SIZE = 50
 Option = TypeVar("Option", bound=str)
 
 
-def whole_number(name: str, default: int = 0) -> int:
-    text = request.args.get(name) or str(default)
+def whole_number(name: str) -> int:
+    text = request.args.get(name) or "0"
     if not (text.isascii() and text.isdigit() and len(text) < 10):
         raise InputError(f"`{name}` is not a whole number.", "Check the address.")
     return int(text)
+
+
+def paging_of(items: Sized) -> tuple[int, int, int]:
+    """The offset, size and total of a page of them."""
+    return whole_number("offset"), PAGE_SIZE, len(items)
 
 
 def one_of(name: str, options: Sequence[Option]) -> Option | None:

@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from babel.dates import format_date
 
-from probant.web.ui.texts import page_language, t, words
+from probant.web.ui.texts import language, t, words
 
 Quantity = Decimal | int | float
 NOTHING = "–"
@@ -60,7 +60,7 @@ def percent(share: Quantity | None) -> str:
 def day(value: date | str | None) -> str:
     if value is None:
         return NOTHING
-    return _short_day(date.fromisoformat(value) if isinstance(value, str) else value, page_language())
+    return _short_day(date.fromisoformat(value) if isinstance(value, str) else value, language())
 
 
 def moment(value: datetime | str | None) -> str:

@@ -17,12 +17,13 @@ _YEAR_S = 365 * 24 * 3600
 
 
 def language() -> Language:
-    """That of the switch, else the browser's."""
-    for wish in (request.args.get("lang"), request.cookies.get(_COOKIE), *request.accept_languages.values()):
-        for known in LANGUAGES:
-            if wish and wish[:2].lower() == known:
-                return known
-    return "en"
+    """That of the switch, else the browser's. It is worked out once, for the thousands of cells of a page."""
+    if _COOKIE not in request.environ:
+        wishes = (request.args.get("lang"), request.cookies.get(_COOKIE), *request.accept_languages.values())
+        codes = (wish[:2].lower() for wish in wishes if wish)
+        request.environ[_COOKIE] = next((code for code in codes if code in LANGUAGES), "en")
+    found: Language = request.environ[_COOKIE]
+    return found
 
 
 def remember_language(response: Response) -> Response:
@@ -33,22 +34,14 @@ def remember_language(response: Response) -> Response:
 
 def words() -> Words:
     """The words and formats of answers, in the page's language."""
-    return words_in(page_language())
-
-
-def page_language() -> Language:
-    """`language`, worked out once for the thousands of cells of a page."""
-    if _COOKIE not in request.environ:
-        request.environ[_COOKIE] = language()
-    found: Language = request.environ[_COOKIE]
-    return found
+    return words_in(language())
 
 
 def t(key: str, /, *, default: str | None = None, **slots: object) -> str:
     """A text with its slots filled. With a `count`, the key's `_one` form is taken where the language wants it."""
-    texts = texts_in(page_language())
+    texts = texts_in(language())
     if isinstance(count := slots.get("count"), int):
-        if f"{key}_one" in texts and Locale(page_language()).plural_form(count) == "one":
+        if f"{key}_one" in texts and Locale(language()).plural_form(count) == "one":
             key += "_one"
         slots["count"] = words().number(count)
     return default if default is not None and key not in texts else texts[key].format(**slots)

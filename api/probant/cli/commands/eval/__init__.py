@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from probant.cli import eval_agent, eval_assessments, eval_search
+from probant.cli.commands.eval import agent, assessments, search
 from probant.cli.options import with_workspace
 from probant.cli.printing import say
 from probant.errors import CheckFailedError, InputError
@@ -82,15 +82,15 @@ def command(
         _print(["", *report.compare(earlier, log)])
     click.echo(f"\nLog: {log.save(out / log.file_name)}")
     if workspace.home.is_dir():
-        log.save(workspace.home / "evals" / "latest.json")
+        log.save(workspace.latest_eval_file)
     if log.has_failed:
         hint = " If nearly all are, the server holds another seed: pass --book." if endpoint else ""
         raise CheckFailedError("The eval failed.", f"The answers at fault are listed above.{hint}")
 
 
-command.add_command(eval_agent.command)
-command.add_command(eval_search.command)
-command.add_command(eval_assessments.command)
+command.add_command(agent.command)
+command.add_command(search.command)
+command.add_command(assessments.command)
 
 
 @command.command("compare")
@@ -108,7 +108,7 @@ def _stage(
     stack: ExitStack, endpoint: str | None, book: Path | None, rows: int | None, seed: int | None, llm: Llm | None
 ) -> tuple[Generated, str]:
     """The truth, and the address of a server that holds its book."""
-    from probant.cli.commands.build import showing_progress
+    from probant.cli.progress import showing_progress
     from probant.demo import DEMO_ROWS, DEMO_SEED, keep_state_local, prepare_demo
     from probant_eval.dataset import open_book
     from probant_eval.server import serving

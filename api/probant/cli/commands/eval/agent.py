@@ -101,7 +101,7 @@ def _suite(path: Path | None, only: tuple[str, ...]) -> "Suite":
 def _prepare(
     stack: ExitStack, suite: "Suite", book: Path | None, address: str | None, token: str | None, timeout: float
 ) -> tuple[list["Task"], "Endpoint"]:
-    from probant.cli.commands.build import showing_progress
+    from probant.cli.progress import showing_progress
     from probant_eval.agent import stage
     from probant_eval.agent.connection import Endpoint
     from probant_eval.dataset import open_book

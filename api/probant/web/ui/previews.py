@@ -1,0 +1,11 @@
+"""The checked answers that a page about the book shows. Showing them writes nothing to the audit log."""
+
+from probant.answer import Answer
+from probant.book.release import Release
+from probant.plan import Plan
+from probant.web.ui.texts import language
+from probant.web.views import service
+
+
+def preview(plan: Plan, release: Release) -> Answer:
+    return service().preview(plan, language=language(), release=release.id)
