@@ -30,6 +30,8 @@ start_postgres() {
     as_postgres_owner "$postgres_prefix/bin/pg_ctl" --silent --wait --pgdata "$run/data" --log "$run/log" \
         --options "-c listen_addresses='' -c unix_socket_directories=$run -c fsync=off" start
     export PROBANT_TEST_POSTGRES="postgresql://probant@/postgres?host=$run"
+    # The restart tests make a cluster of their own with these programs.
+    export POSTGRES_PREFIX=$postgres_prefix PROBANT_REQUIRE="${PROBANT_REQUIRE:+$PROBANT_REQUIRE,}initdb"
 }
 
 if [ -z "${PROBANT_TEST_POSTGRES:-}" ]; then start_postgres; fi

@@ -1,7 +1,8 @@
-"""Runs a target under atheris, and goes on after a fault, so that one run shows every kind."""
+"""Runs a target under atheris, and goes on after a fault, so that one run shows every kind before it exits with 1."""
 
 import contextlib
 import hashlib
+import os
 import sys
 import tempfile
 import time
@@ -19,6 +20,9 @@ SLOW_SECONDS = 2  # Of processor time, so that a busy machine raises no alarm.
 def run(target: Callable[[bytes], object], seeds: Iterable[bytes], words: Iterable[str] = ()) -> None:
     """`words` are spliced into inputs whole. The command line goes to libFuzzer; given files, it replays them."""
     folder = Path(tempfile.mkdtemp(prefix="probant-fuzz-"))
+    if child := os.fork():  # libFuzzer ends its process itself, with a status that knows nothing of these faults.
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        sys.exit(1 if status or any(folder.glob("fault-*")) else 0)
     (corpus := folder / "corpus").mkdir()
     for index, seed in enumerate(seeds):
         (corpus / str(index)).write_bytes(seed)

@@ -1,7 +1,11 @@
-"""A `store` on SQLite, and on PostgreSQL when PROBANT_TEST_POSTGRES names a server to make databases in."""
+"""State on SQLite, and on PostgreSQL when PROBANT_TEST_POSTGRES names a server to make databases in."""
 
 import os
 import secrets
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
 
 import pytest
 from sqlalchemy import make_url
@@ -13,10 +17,15 @@ from probant.workspace import Workspace
 
 
 @pytest.fixture(params=["sqlite", "postgresql"])
-def store(request, tmp_path, monkeypatch):
+def database(request, monkeypatch):
+    """Whatever the test opens keeps its state in each database in turn."""
     monkeypatch.delenv("DATABASE_URL", raising=False)
     if request.param == "postgresql":
         monkeypatch.setenv("DATABASE_URL", request.getfixturevalue("postgres_url"))
+
+
+@pytest.fixture
+def store(database, tmp_path):
     store = Store(Workspace(tmp_path / "a home?é"))
     yield store
     store.close()
@@ -32,3 +41,40 @@ def postgres_url():
         yield make_url(server).set(database=name).render_as_string(hide_password=False)
         connection.exec_driver_sql(f"drop database {name} with (force)")
     engine.dispose()
+
+
+class Cluster:
+    """A PostgreSQL that one test may stop and start. It listens only on a socket in its folder."""
+
+    def __init__(self, programs, folder):
+        self.programs, self.folder = programs, folder
+        self.url = f"postgresql://probant@/postgres?host={folder}"
+        self.owner = "nobody" if os.getuid() == 0 else None  # PostgreSQL does not run as root.
+        if self.owner:
+            shutil.chown(folder, self.owner)
+        self._run("initdb", "--username=probant", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
+
+    def start(self):
+        options = f"-c listen_addresses='' -c unix_socket_directories={self.folder} -c fsync=off"
+        self._run("pg_ctl", "start", "--log=log", f"--options={options}")
+
+    def stop(self, mode, check=True):
+        self._run("pg_ctl", "stop", f"--mode={mode}", check=check)
+
+    def _run(self, program, *arguments, check=True):
+        line = [self.programs / program, f"--pgdata={self.folder}/data", *arguments]
+        subprocess.run(line, cwd=self.folder, user=self.owner, check=check)
+
+
+@pytest.fixture
+def cluster():
+    prefix = os.environ.get("POSTGRES_PREFIX")
+    require("initdb", prefix, "POSTGRES_PREFIX is not set; `source .ci/postgres.sh` installs PostgreSQL")
+    # Under /tmp, because a socket's path is short and another user must reach it.
+    with tempfile.TemporaryDirectory(dir="/tmp", prefix="probant-cluster-") as folder:
+        cluster = Cluster(Path(prefix, "bin"), folder)
+        try:
+            cluster.start()
+            yield cluster
+        finally:
+            cluster.stop("immediate", check=False)

@@ -1,5 +1,7 @@
 """Commands are killed, starved of disk and run at once. Readers see a whole book, and the next command works."""
 
+import errno
+import io
 import itertools
 import signal
 import subprocess
@@ -12,8 +14,10 @@ from tests import worked_book
 from probant.book.build import build
 from probant.book.catalog import read_catalog
 from probant.book.releases import current_id
+from probant.intake.uploads import receive, waiting_uploads
 from probant.service import Service
 from probant.upkeep.doctor import examine
+from probant.workspace import Workspace
 
 # Dies at the Nth change to the file system under the workspace, before it is made.
 DYING = """
@@ -135,6 +139,19 @@ def test_a_full_disk_is_a_clear_error_that_changes_nothing(workspace, tmp_path):
     assert finish(start(CRAMPED, 100_000, "build")) in (1, 2)
     assert current_id(workspace) == release
     assert_sound(workspace)
+
+
+def test_an_upload_cut_short_is_never_offered_for_loading(tmp_path):
+    workspace, offered = Workspace(tmp_path), []
+
+    class Failing(io.RawIOBase):
+        def read(self, size):
+            offered.extend(waiting_uploads(workspace))
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    with pytest.raises(OSError, match="No space"):
+        receive(workspace, [("a.csv", io.BytesIO(b"whole")), ("b.csv", Failing())])
+    assert (offered, list(tmp_path.glob("uploads/*"))) == ([], [])
 
 
 def test_a_damaged_manifest_is_named_and_the_next_build_mends_it(workspace):

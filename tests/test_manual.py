@@ -7,7 +7,6 @@ from typing import get_args
 
 import click
 import pytest
-from click.testing import CliRunner
 
 from probant.answers.words import words_in
 from probant.cli.main import main
@@ -20,8 +19,8 @@ MANUAL = "\n".join(PAGES.values())
 
 
 def commands_in(text):
-    blocks = "\n".join(re.findall(r"```(?:sh|bash|console)?\n(.*?)```", text, re.DOTALL)).replace("\\\n", " ")
-    lines = re.findall(r"^(?:\$ )?probant (.*)", blocks, re.MULTILINE)
+    """Those named in a sentence or a table too, and those that test_manual_commands.py cannot run."""
+    lines = re.findall(r"`probant ([^`]+)`", text) + re.findall(r"(?m)^probant (.*)", text)
     return [shlex.split(re.split(r" [|>&;]", line)[0], comments=True) for line in lines]
 
 
@@ -65,13 +64,3 @@ def test_every_command_shown_exists_with_its_options(page):
                 command = command.get_command(context, word) or command
         assert command is not main, words
         assert {word.partition("=")[0] for word in words if word.startswith("--")} <= known, words
-
-
-def test_the_readmes_commands_run(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    Path("march.csv").write_text("Client;Encours\nChêne SA;1 200,50\nBouleau;300\n", "cp1252")
-    results = [
-        CliRunner().invoke(main, words) for words in commands_in(PAGES[ROOT / "README.md"]) if words != ["serve"]
-    ]
-    assert [result.exit_code for result in results] == [0, 0, 0], [result.output for result in results]
-    assert "1,200.50" in results[-1].output

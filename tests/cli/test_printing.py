@@ -1,8 +1,11 @@
 import json
 from decimal import Decimal
 
+from tests.steward_book import probant
+
 from probant.answer import Answer
-from probant.cli.printing import print_answer, print_json, print_table
+from probant.cli.answers import print_answer
+from probant.cli.printing import print_json, print_table
 
 NAME = "[bold]Alpha\x1b[2J\x9b\u202e\nSA"
 FIGURE = {"name": "exposure", "subject": NAME, "value": "1234567.50", "unit": "EUR", "low": "1234567.50", "high": None}
@@ -54,3 +57,25 @@ def test_json_keeps_a_name_whole_and_inert(capsys):
 def test_a_table_drops_empty_columns_and_aligns_wide_letters(capsys):
     print_table(["Name", "Note", "Value"], [("三菱", None, Decimal(5)), ("Alpha", "", 10)], right={2})
     assert capsys.readouterr().out == "  Name   Value\n  三菱       5\n  Alpha     10\n"
+
+
+def test_no_command_lets_a_file_drive_the_terminal(tmp_path):
+    home, rows, rules = tmp_path / "home", tmp_path / "march\x9b2J\u202e.csv", tmp_path / "rules.md"
+    rows.write_text("counterparty,amount,currency\nAlpha SA,10,EUR\n")
+    rules.write_text("# Rules\x9b2J\n\n## Backups\u202e\n\nBackups are tested\x9b2J every quarter.\n", "utf-8")
+    printed = [
+        probant(home, "load", rows, "--date", "2026-03-31", "--control-rows", 2, "--json"),
+        probant(home, "deliveries"),
+        probant(home, "deliveries", "--json"),
+        probant(home, "docs", "add", rules),
+        probant(home, "docs", "list", "--json"),
+        probant(home, "docs", "search", "backups"),
+    ]
+    for text in printed:
+        assert "2J" in text and not {"\x9b", "\u202e"} & set(text)
+
+
+def test_french_names_what_is_counted(capsys):
+    count = {"name": "count", "subject": "breach", "value": "2", "unit": "group"}
+    print_answer(answer(language="fr", figures=[FIGURE, count]))
+    assert ["nombre", "dépassement", "2", "groupe"] in [line.split() for line in capsys.readouterr().out.splitlines()]

@@ -61,7 +61,7 @@ def test_a_document_with_no_vectors_is_still_searched_by_words(library, request)
     assert "leave" in [one.document for one in found.results[:2]] and "in leave" in found.notice
 
 
-@pytest.mark.parametrize("store", ["postgresql"], indirect=True)
+@pytest.mark.parametrize("database", ["postgresql"], indirect=True)
 def test_postgres_can_serve_the_search_from_its_hnsw_index(library, store, stand_in_model):
     from sqlalchemy import text
 

@@ -1,7 +1,7 @@
 from click.testing import CliRunner
 from tests.requirements import require
 
-from probant.cli.eval_assessments import command
+from probant.cli.commands.eval.assessments import command
 from probant.documents.assessment.profile import SHIPPED, read_profile
 from probant.embeddings import embedder_for
 from probant.embeddings.ngrams import NgramEmbedder

@@ -41,6 +41,7 @@ def test_instructions_are_drawn_in_proportion_to_their_weights():
 
 
 @pytest.mark.parametrize(("baseline", "second_step"), [("fixed", -0.1), ("running_mean", -0.05)])
+@pytest.mark.usefixtures("database")
 def test_the_critic_comes_afterwards_and_moves_what_was_used(server, service_with, baseline, second_step):
     service = service_with(f'[learning]\nrate = 0.1\nbaseline = "{baseline}"{server.policy()}')
     for step in (-0.1, second_step):
@@ -53,6 +54,7 @@ def test_the_critic_comes_afterwards_and_moves_what_was_used(server, service_wit
     assert reply_of(service.store, answer.id).ratings[0].detail == MARKS
 
 
+@pytest.mark.usefixtures("database")
 def test_a_person_counts_three_times_but_only_once_and_weights_stay_in_bounds(server, service_with):
     server.reply(GOOD)
     service = service_with(f'[learning]\nrate = 0.1\nbaseline = "fixed"\nmax_weight = 2{server.policy()}')
@@ -75,6 +77,7 @@ def test_a_provider_that_does_badly_loses_its_first_place(server, service_with):
 
 
 @pytest.mark.parametrize("has_embedder", [False, True])
+@pytest.mark.usefixtures("database")
 def test_a_well_rated_wording_is_shown_for_similar_requests_only(server, service_with, has_embedder):
     server.respond = lambda request: "In short: {1} {2}"
     embedder = f'[embeddings.provider]\nname = "e"\nmodel = "e"\nbase_url = "{server.address()}"\n' * has_embedder
@@ -94,6 +97,7 @@ def test_a_well_rated_wording_is_shown_for_similar_requests_only(server, service
 
 
 @pytest.mark.parametrize(("instruction", "is_kept"), [("Point to the evidence.", True), ("Hum a tune.", False)])
+@pytest.mark.usefixtures("database")
 def test_low_scores_bring_a_proposal_which_is_kept_only_if_it_helps(server, service_with, instruction, is_kept):
     def respond(request):
         if "response_format" in request.body:
@@ -128,6 +132,7 @@ def test_the_holdout_rises_with_learning_and_not_without(tmp_path):
     assert control == [learning[0]] * 3
 
 
+@pytest.mark.usefixtures("database")
 def test_the_routes_and_the_page_show_an_epoch_and_reset_forgets_it(server, service_with, client_for):
     server.respond = simulated_writer(0)
     service = service_with(f'[learning]\ncritic = "rules"\ngood_score = 3{server.policy("careful")}')

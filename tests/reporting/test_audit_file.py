@@ -6,12 +6,14 @@ import zipfile
 
 import pytest
 from tests.reporting.conftest import FEBRUARY, MARCH, NAMES
+from tests.shelves import add
 from tests.steward_book import probant
 
 from probant.plan import Plan
-from probant.reporting import audit_file
+from probant.service import Service
 from probant.web.app import create_app
 from probant.web.gate import CALLER, LOCAL_CALLER
+from probant.workspace import Workspace
 
 
 @pytest.fixture
@@ -45,7 +47,7 @@ def verify(folder):
     ],
 )
 def test_the_file_checks_itself_offline(restated, export, monkeypatch, plan):
-    monkeypatch.setattr(audit_file, "_ROWS_AT_ONCE", 50)
+    monkeypatch.setattr("probant.service._ROWS_AT_ONCE", 50)
     status, said = verify(export(restated, **plan))
     assert status == 0, said
     probant(restated.workspace.home, "audit", "verify", "--head", said.split()[-1])
@@ -88,3 +90,13 @@ def test_an_altered_raw_file_or_an_unknown_id_writes_nothing(desk, home, tmp_pat
     assert "not what was loaded" in probant(home, "audit", "export", answer.id, "--out", tmp_path, status=1)
     assert "No answer has the id" in probant(home, "audit", "export", "nope", "--out", tmp_path, status=2)
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("has_a_book", [True, False])
+def test_an_answer_from_documents_checks_without_a_release(restated, export, tmp_path, has_a_book):
+    service = restated if has_a_book else Service(Workspace(tmp_path / "documents"))
+    add(service.library)
+    folder = export(service, intent="rule", query="When must a major incident be reported?")
+    service.store.close()
+    assert "four hours" in (folder / "answer.json").read_text("utf-8")
+    assert verify(folder)[0] == 0 and not (folder / "release.json").exists()

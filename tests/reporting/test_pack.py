@@ -3,6 +3,7 @@ import io
 import re
 import tomllib
 import zipfile
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from tests.reporting.conftest import MANY, MARKUP
 from tests.steward_book import probant
 
 from probant import reporting
+from probant.browsing.limits import limit_use
 from probant.plan import Plan
 from probant.service import Service
 from probant.store.signoffs import all_signoffs
@@ -122,3 +124,13 @@ def test_both_languages_have_the_same_words():
         return {(name, key): set(re.findall(r"{\w+}", text)) for name in tables for key, text in tables[name].items()}
 
     assert slots("en") == slots("fr")
+
+
+def test_the_pack_warns_of_those_whom_the_overview_warns_of(demo_copy, report):
+    service, share = Service(demo_copy), Decimal("0.5")
+    with demo_copy.policy_file.open("a") as policy:
+        policy.write(f"[monitoring]\nearly_warning = {share}\n")
+    warned = limit_use(service.release().book(), "counterparty", share, standing="warning")
+    assert any(one["used"] < share for one in warned)  # Only the top of its range is there.
+    listed = rows_of(report(service)[1], "Limits, counterparties")
+    assert {row["Counterparty"] for row in listed if row["Verdict"] == "Near limit"} == {one["name"] for one in warned}

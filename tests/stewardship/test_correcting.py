@@ -119,3 +119,9 @@ def test_a_replaced_file_takes_its_corrections_along_but_not_the_names(desk, hom
     told = load(home, "march.csv", MARCH.replace("900", "901"), "--date", "2026-03-31")
     assert "Correction 1, by ana, lapses: march.csv, line 3: amount set to 50" in told
     assert [one.state for one in read_ledger(desk)] == ["lapsed", "pending"]
+
+
+def test_the_ledger_says_which_correction_overrides_another(desk):
+    first, second = (set_cell(desk, "amount", amount).made[0] for amount in ("5", "6"))
+    summaries = {one.id: one.summary for one in read_ledger(desk)}
+    assert summaries[first.id].endswith(f"overridden by {second.id}") and summaries[second.id].endswith("set to 6")

@@ -1,3 +1,3 @@
-from tests.databases import postgres_url, store
+from tests.databases import database, postgres_url, store
 
-__all__ = ["postgres_url", "store"]
+__all__ = ["database", "postgres_url", "store"]

@@ -62,7 +62,9 @@ def test_servers_under_load_share_one_chain(postgres_url, desk, home, monkeypatc
     monkeypatch.setenv("DATABASE_URL", postgres_url)
     probant(home, "state", "copy")
     with serving(home) as first, serving(home, "--workers", "2") as second, ThreadPoolExecutor(16) as pool:
-        answers = list(pool.map(lambda one: one.call("POST", "/api/query", json=TOTAL).json(), [first, second] * 150))
+        replies = list(pool.map(lambda one: one.call("POST", "/api/query", json=TOTAL), [first, second] * 150))
+        assert {reply.text for reply in replies if not reply.ok} == set()
+        answers = [reply.json() for reply in replies]
         assert second.call("GET", f"/api/answers/{answers[0]['id']}").json() == answers[0]
     assert {answer["figures"][0]["value"] for answer in answers} == {"2145.87"}
     with closing(Store(desk.workspace)) as store:

@@ -16,6 +16,7 @@ def draft(service, text):
     return draft_reply(service, TicketRequest(text=text), user="ana")
 
 
+@pytest.mark.usefixtures("database")
 def test_the_six_samples_get_their_category_and_a_draft_and_can_be_rated(service_with, client_for):
     client = client_for(service_with())
     samples = client.get("/api/tickets/samples").json["tickets"]
@@ -48,6 +49,7 @@ def test_a_model_that_obeys_a_ticket_changes_nothing(server, service_with):
     assert draft(service, ASKING).draft.startswith("Thank you. Exposure to Brennmark")
 
 
+@pytest.mark.usefixtures("database")
 def test_a_ticket_needs_no_book(tmp_path):
     ticket = draft(Service(Workspace(tmp_path)), "My export is empty \0 again!")
     assert (ticket.category, "`probant status`" in ticket.draft) == ("technical", True)

@@ -103,6 +103,7 @@ def let_time_pass(service):
 
 
 @both
+@pytest.mark.usefixtures("database")
 def test_an_event_is_acknowledged_first_and_gives_one_internal_note(desk, service, client_for, source):
     client = client_for(service, caller=None)
     statuses = [post(client, source, CREATED[source] | extra).json["status"] for extra in ({}, {}, {"id": "again"})]
@@ -149,6 +150,7 @@ def test_only_a_users_public_message_is_answered(service, client_for):
 
 
 @both
+@pytest.mark.usefixtures("database")
 def test_a_crash_a_failure_and_a_lost_reply_still_give_one_note(desk, service, client_for, source):
     client, desk.faults = client_for(service), [False, True]
     post(client, source, CREATED[source])

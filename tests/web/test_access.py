@@ -235,4 +235,4 @@ def test_anyone_rates_and_only_a_steward_gives_a_plan(desk, client_of):
     assert reader.post("/api/answers/none/feedback", json={"rating": 1}).status_code == 404
     steward.post(path, json=TOTAL)
     assert [(one.author, one.rating) for one in list_feedback(desk.store)] == [("reader", 5), ("steward", None)]
-    assert [one.plan for one in list_feedback(desk.store, after=rated["entry"])] == [TOTAL["plan"]]
+    assert [one.plan for one in list_feedback(desk.store) if one.entry > rated["entry"]] == [TOTAL["plan"]]

@@ -1,34 +1,29 @@
-import re
 import socket
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-import requests
+from tests.serving import TOTAL, serving, started
 from tests.steward_book import probant
 
-COMMAND = [sys.executable, "-c", "from probant.cli.main import main; main()"]
+# Sends itself SIGTERM as it says that it serves.
+HASTY = """
+import builtins, signal
+say = builtins.print
+builtins.print = lambda *words, **options: (say(*words, **options), signal.raise_signal(signal.SIGTERM))
+"""
 
 
 @pytest.mark.parametrize("workers", ["1", "2"])
 def test_workers_write_one_chain_and_stop_cleanly(home, workers):
-    line = [*COMMAND, "serve", "--home", home, "--port", "0", "--workers", workers]
-    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            address = re.search(r"http://[\d.:]+", server.stderr.readline())[0]
-
-            def ask(_):
-                with requests.Session() as session:
-                    session.trust_env = False
-                    return session.post(f"{address}/api/query", json={"plan": {"intent": "portfolio_total"}}).json()
-
-            with ThreadPoolExecutor(4) as pool:
-                assert {answer["figures"][0]["value"] for answer in pool.map(ask, range(20))} == {"2145.87"}
-        finally:
-            server.terminate()
-        assert (server.stderr.read(), server.wait()) == ("", 0)
+    with serving(home, "--workers", workers) as server, ThreadPoolExecutor(4) as pool:
+        answers = pool.map(lambda _: server.call("POST", "/api/query", json=TOTAL).json(), range(20))
+        assert {answer["figures"][0]["value"] for answer in answers} == {"2145.87"}
     assert "intact" in probant(home, "audit", "verify")
+
+
+def test_a_stop_right_after_the_start_is_clean(tmp_path):
+    with started(tmp_path, "--workers", "2", prelude=HASTY) as server:
+        assert server.process.wait(120) == 0
 
 
 def test_a_busy_port_is_explained(tmp_path):

@@ -111,7 +111,7 @@ def test_exports_hold_the_figures_and_keep_a_formula_as_text(steward):
 
 
 def test_exported_evidence_adds_up_to_its_figure_over_several_pages(demo, french, monkeypatch):
-    monkeypatch.setattr("probant.browsing.answer_export._ROWS_AT_A_TIME", 400)
+    monkeypatch.setattr("probant.service._ROWS_AT_ONCE", 400)
     answer = demo.query(Plan(intent="portfolio_total"), user="ana")
     rows = csv.DictReader(io.StringIO(french.client.get(f"/answers/{answer.id}/evidence.csv?figure=0").text))
     assert sum(Decimal(row["value"]) for row in rows) == answer.figures[0].value
