@@ -32,13 +32,31 @@ parts as (
 
     select * from {{ ref('stg_parts') }}
 
+),
+
+spellings as (
+
+    select * from {{ ref('spellings') }}
+
+),
+
+parsed as (
+
+    select
+        typed.feed_no,
+        typed.part_no,
+        typed.typed_amount,
+        {{ read_amount('typed.typed_amount', 'parts.decimal_mark', 'parts.scale') }} as amount,
+        {{ amount_symbol('typed.typed_amount') }} as symbol
+    from typed
+    inner join parts on typed.feed_no = parts.feed_no and typed.part_no = parts.part_no
+
 )
 
 select
-    typed.feed_no,
-    typed.part_no,
-    typed.typed_amount,
-    {{ read_amount('typed.typed_amount', 'parts.decimal_mark', 'parts.scale') }} as amount,
-    {{ amount_symbol('typed.typed_amount') }} as symbol
-from typed
-inner join parts on typed.feed_no = parts.feed_no and typed.part_no = parts.part_no
+    parsed.*,
+    coalesce(codes.code, upper(parsed.symbol)) as symbol_code,
+    -- The grammar takes any three letters for a currency, as in "3 mil" or "min 200".
+    codes.code is null and {{ matches('parsed.symbol', '[a-z]{3}') }} as is_symbol_a_word
+from parsed
+left join spellings as codes on codes.field = 'currency' and parsed.symbol = codes.spelling

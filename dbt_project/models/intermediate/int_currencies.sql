@@ -22,7 +22,9 @@ symbols as (
     select
         feed_no,
         part_no,
-        symbol
+        symbol,
+        symbol_code,
+        is_symbol_a_word
     from {{ ref('int_amounts') }}
 
     union
@@ -30,7 +32,9 @@ symbols as (
     select
         feed_no,
         part_no,
-        null as symbol
+        null as symbol,
+        null as symbol_code,
+        null as is_symbol_a_word
     from parts
 
 ),
@@ -39,7 +43,9 @@ typed as (
 
     select
         cells.*,
-        symbols.symbol
+        symbols.symbol,
+        symbols.symbol_code,
+        symbols.is_symbol_a_word
     from cells
     inner join symbols on cells.feed_no = symbols.feed_no and cells.part_no = symbols.part_no
 
@@ -70,12 +76,10 @@ looked_up as (
         parts.delivery_date,
         parts.default_currency,
         {{ unless_placeholder(tidy('typed.currency')) }} as cell,
-        cell_codes.code as cell_code,
-        coalesce(symbol_codes.code, upper(typed.symbol)) as symbol_code
+        cell_codes.code as cell_code
     from typed
     inner join parts on typed.feed_no = parts.feed_no and typed.part_no = parts.part_no
     {{ join_spelling('cell_codes', 'currency', 'typed.currency') }}
-    {{ join_spelling('symbol_codes', 'currency', 'typed.symbol') }}
 
 ),
 
@@ -113,7 +117,8 @@ select
     compared.symbol,
     compared.code as currency,
     compared.code is not null and known.code is null as is_currency_unknown,
-    compared.rival_code is not null as is_currency_contradicted,
+    compared.rival_code is not null and not compared.is_symbol_a_word as is_currency_contradicted,
+    compared.rival_code is not null and compared.is_symbol_a_word as has_stray_word,
     compared.cell is null
     and coalesce(compared.code, '') != coalesce(compared.default_currency, '') as is_currency_inferred,
     coalesce(compared.cell != compared.code, false) as is_currency_respelled,

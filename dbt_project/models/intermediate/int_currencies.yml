@@ -13,8 +13,8 @@ unit_tests:
           - {feed_no: 1, part_no: 1, currency: null}
       - input: ref('int_amounts')
         rows:
-          - {feed_no: 1, part_no: 1, symbol: $}
-          - {feed_no: 1, part_no: 1, symbol: £}
+          - {feed_no: 1, part_no: 1, symbol: $, symbol_code: USD, is_symbol_a_word: false}
+          - {feed_no: 1, part_no: 1, symbol: £, symbol_code: GBP, is_symbol_a_word: false}
       - input: ref('stg_parts')
         rows:
           - {feed_no: 1, part_no: 1, delivery_date: 2026-03-31}

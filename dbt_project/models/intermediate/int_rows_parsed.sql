@@ -81,6 +81,15 @@ select
     guarantors.counterparty_no as guarantor_no,
     {% for field in ['amount'] + mitigation_fields() -%}
     case
+        {% if field == 'amount' -%}
+        when currencies.has_stray_word then null
+        {% else -%}
+        -- Cover is deducted as an amount in its row's currency, so it may name no other.
+        when
+            unusual_{{ field }}.symbol_code != currencies.currency
+            and not {{ symbol_fits('unusual_' ~ field ~ '.symbol', 'currencies.currency') }}
+            then null
+        {% endif -%}
         when placed.{{ field }} is not null
             then coalesce(
                 placed.corrected_{{ field }},

@@ -124,7 +124,7 @@ models:
       - &is_mitigation_ignored
         name: is_mitigation_ignored
         data_type: boolean
-        description: Whether a cover or exemption cell was negative, unreadable or incomplete.
+        description: Whether a cover or exemption cell was negative, unreadable, incomplete or in another currency.
       - name: is_weighed_alone
         data_type: boolean
         description: Whether cover, an exemption or a rival version sends the row to fct_crr_contributions.
