@@ -59,4 +59,4 @@ select
     -- The grammar takes any three letters for a currency, as in "3 mil" or "min 200".
     codes.code is null and {{ matches('parsed.symbol', '[a-z]{3}') }} as is_symbol_a_word
 from parsed
-left join spellings as codes on codes.field = 'currency' and parsed.symbol = codes.spelling
+{{ join_spelling('codes', 'currency', 'parsed.symbol') }}
