@@ -1,6 +1,7 @@
 """A load's report, in words."""
 
 from probant.book.catalog import Remark
+from probant.counting import counted
 from probant.intake.report import DeliveryReport, FileReport, LoadReport, SkippedLines
 
 __all__ = ["describe", "describe_remark"]
@@ -46,7 +47,7 @@ def _file(file: FileReport, report: LoadReport) -> list[str]:
     if file.dates:
         facts["dates" if file.dates[1:] else "date"] = " to ".join(map(str, sorted({file.dates[0], file.dates[-1]})))
     return [
-        f"{file.file}: {_counted(file.rows, 'row')} ({file.format}{where})",
+        f"{file.file}: {counted(file.rows, 'row')} ({file.format}{where})",
         *(f"  {name:<16}{fact}" for name, fact in facts.items()),
         *(line for kind, skipped in file.skipped.items() for line in _skipped(kind, skipped)),
         *(f"  {note}" for note in file.notes),
@@ -56,7 +57,7 @@ def _file(file: FileReport, report: LoadReport) -> list[str]:
 def _skipped(kind: str, skipped: SkippedLines) -> list[str]:
     shown = [f"    line {one.line}: {one.text[:100]}" for one in skipped.examples[:_LINES_SHOWN] if one.text]
     more = [f"    and {skipped.count - len(shown):,} more"] if 0 < len(shown) < skipped.count else []
-    return [f"  Not rows: {_counted(skipped.count, 'line')} ({kind})", *shown, *more]
+    return [f"  Not rows: {counted(skipped.count, 'line')} ({kind})", *shown, *more]
 
 
 def _delivery(delivery: DeliveryReport, report: LoadReport) -> str:
@@ -69,8 +70,4 @@ def _delivery(delivery: DeliveryReport, report: LoadReport) -> str:
         return f"Already loaded, so nothing changes: {what}."
     told = "Would load" if report.dry_run else f"Loaded delivery {delivery.id}:"
     replacing = f" It replaces delivery {', '.join(delivery.replaces)}." if delivery.replaces else ""
-    return f"{told} {what}, {_counted(delivery.rows, 'row')}.{replacing}"
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{told} {what}, {counted(delivery.rows, 'row')}.{replacing}"

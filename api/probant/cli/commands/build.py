@@ -11,6 +11,7 @@ from probant.book.seeds import describe_reason
 from probant.cli.options import local_user, with_workspace
 from probant.cli.progress import showing_progress
 from probant.cli.signoffs import print_after_build
+from probant.counting import counted
 from probant.workspace import Workspace
 
 
@@ -37,10 +38,9 @@ def _summary(release: Release) -> Iterator[str]:
     books = release.manifest.books
     for day, entry in books.items():
         for source, rows in entry.sources.items():
-            duplicates = "duplicate" if rows.rows_duplicate == 1 else "duplicates"
             yield (
-                f"{day}  {source}: {rows.rows_loaded:,} rows, {rows.rows_kept:,} kept, "
-                f"{rows.rows_rejected:,} rejected, {rows.rows_duplicate:,} {duplicates}; "
+                f"{day}  {source}: {counted(rows.rows_loaded, 'row')}, {rows.rows_kept:,} kept, "
+                f"{rows.rows_rejected:,} rejected, {counted(rows.rows_duplicate, 'duplicate')}; "
                 f"{release.policy.reporting_currency} {rows.value_kept:,.2f}"
             )
     if reasons := books[release.dates[-1]].reasons:

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 
 from probant.cli.options import ISO_DATE, home_option, json_option, local_user, with_workspace
 from probant.cli.printing import inert, print_json, say, say_lines
+from probant.counting import counted
 from probant.errors import InputError
 from probant.workspace import Workspace
 
@@ -168,7 +169,7 @@ def _outcome(added: "Added") -> str:
 
 
 def _described(one: "Document") -> str:
-    size = f"{one.sections} section{'s' * (one.sections > 1)}" + (f" on {one.pages} p." if one.pages else "")
+    size = counted(one.sections, "section") + (f" on {one.pages} p." if one.pages else "")
     facts = [one.kind.replace("_", " "), one.language, size, *([] if one.embedder else ["words only"])]
     lines = [one.title, *([f"Parties: {'; '.join(one.parties)}"] if one.parties else [])]
     heading = f"{one.name} v{one.version}, from {one.date} ({', '.join(facts)})\n"
