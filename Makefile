@@ -16,7 +16,7 @@ demo: install
 	$(BIN)/probant demo
 
 test: install
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 bench: install
 	$(BIN)/python benchmarks/scale.py $(ROWS)

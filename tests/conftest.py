@@ -8,6 +8,13 @@ from filelock import FileLock
 
 from probant.store.workspace import Workspace
 
+LONGEST = {"test_spark.py", "test_manual_commands.py"}
+
+
+def pytest_collection_modifyitems(items):
+    """A file runs in one process. A long one that came last would leave the other core idle."""
+    items.sort(key=lambda item: item.path.name not in LONGEST)
+
 
 @pytest.fixture(scope="session", autouse=True)
 def _no_outside_state():
