@@ -25,6 +25,18 @@ class NotFoundError(InputError):
     http_status = 404
 
 
+class ForbiddenError(InputError):
+    """What rests on the whole book, asked for by a person who is limited to some rows."""
+
+    http_status = 403
+
+    def __init__(self) -> None:
+        super().__init__(
+            "This rests on the whole book, and your access is limited to some of its rows.",
+            "Ask about your own rows, or ask somebody who sees them all.",
+        )
+
+
 class CheckFailedError(ProbantError):
     """A test failed, or stored data is not what was written."""
 

@@ -2,14 +2,16 @@
 
 import datetime
 import hashlib
+import json
 import secrets
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import Column, Connection, Table, Text, delete, insert, select, update
 
+from probant.model.clearance import WHOLE_BOOK, Clearance
 from probant.model.errors import InputError, NotFoundError
 from probant.model.policy.access import Role
 from probant.store import audit
@@ -29,6 +31,7 @@ tokens = Table(
     *(Column(name, Text, nullable=False) for name in ("name", "role", "created_at", "created_by")),
     *(Column(name, Text) for name in ("expires_at", "revoked_at")),
     Column("digest", Text, nullable=False),
+    Column("clearance", Text),
 )
 sessions = Table(
     "browser_sessions",
@@ -48,6 +51,7 @@ class Token(NamedTuple):
     expires_at: str | None
     revoked_at: str | None
     digest: str
+    clearance: Clearance
 
     @property
     def state(self) -> Literal["active", "expired", "revoked"]:
@@ -55,8 +59,9 @@ class Token(NamedTuple):
             return "revoked"
         return "expired" if self.expires_at and self.expires_at <= moment() else "active"
 
-    def described(self) -> dict[str, str | None]:
-        return {field: value for field, value in self._asdict().items() if field != "digest"} | {"state": self.state}
+    def described(self) -> dict[str, Any]:
+        shown = {field: value for field, value in self._asdict().items() if field not in ("digest", "clearance")}
+        return shown | {"state": self.state, "only": self.clearance.as_json()}
 
 
 class Keys(NamedTuple):
@@ -77,17 +82,24 @@ def digest_of(secret: str) -> str:
 
 
 def create_token(
-    store: Store, name: str, role: Role, *, by: str, lifetime: datetime.timedelta | None
+    store: Store,
+    name: str,
+    role: Role,
+    *,
+    by: str,
+    lifetime: datetime.timedelta | None,
+    clearance: Clearance = WHOLE_BOOK,
 ) -> tuple[Token, str]:
     """The token and its secret, which cannot be had again."""
     name, secret = " ".join(name.split()), f"probant_{secrets.token_hex(32)}"
     if not 0 < len(name) <= _LONGEST_NAME or not name.isprintable():
         raise InputError(f"A token's name has 1 to {_LONGEST_NAME} printable characters.", "Name its holder.")
     expires_at = None if lifetime is None else moment(lifetime)
-    token = Token(secrets.token_hex(4), name, role, moment(), by, expires_at, None, digest_of(secret))
+    token = Token(secrets.token_hex(4), name, role, moment(), by, expires_at, None, digest_of(secret), clearance)
+    terms = {"name": name, "role": role, "expires_at": expires_at, "only": clearance.as_json()}
     with _changing(store) as connection:
-        connection.execute(insert(tokens), token._asdict())
-        audit.append(connection, "token_created", by, {"name": name, "role": role, "expires_at": expires_at}, token.id)
+        connection.execute(insert(tokens), token._asdict() | {"clearance": json.dumps(clearance.as_json())})
+        audit.append(connection, "token_created", by, terms, token.id)
     return token, secret
 
 
@@ -132,7 +144,10 @@ _TOKENS, _SESSIONS, _KEY = select(tokens), select(sessions), select(signing_key)
 
 def read_keys(store: Store) -> Keys:
     with store.read() as connection:
-        by_id = {row.id: Token._make(row) for row in connection.execute(_TOKENS)}
+        by_id = {
+            row.id: Token._make((*row[:-1], Clearance.of(json.loads(row.clearance or "{}"))))
+            for row in connection.execute(_TOKENS)
+        }
         return Keys(
             {token.digest: token for token in by_id.values()},
             {row.digest: (by_id[row.token_id], row.expires_at) for row in connection.execute(_SESSIONS)},

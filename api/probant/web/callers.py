@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from werkzeug.http import parse_cookie
 
+from probant.model.clearance import WHOLE_BOOK, Clearance
 from probant.model.policy.access import ROLES, Access, Role
 from probant.store.database import Store
 from probant.store.tokens import LEASE_S, Keys, Token, digest_of, moment, read_keys
@@ -22,6 +23,7 @@ _HOST = re.compile(r"(?:\[([0-9a-f:.]+)]|([^:\[\]]+))(?::[0-9]{1,5})?")
 class Caller(NamedTuple):
     name: str
     role: Role
+    clearance: Clearance = WHOLE_BOOK
     csrf_token: str = ""  # Set where a browser sends the credential by itself, so that a change must show this too.
     has_session: bool = False
 
@@ -62,7 +64,7 @@ class Doorkeeper:
         scheme, _, secret = headers.get("authorization", "").partition(" ")
         if scheme.lower() == "bearer":
             token = self._keys.tokens.get(digest_of(secret.strip()))
-            return Caller(token.name, token.role) if token and token.state == "active" else None
+            return Caller(token.name, token.role, token.clearance) if token and token.state == "active" else None
         return self._proxy_user(headers, address) or self._browser(headers)
 
     def _browser(self, headers: Mapping[str, str]) -> Caller | None:
@@ -70,14 +72,14 @@ class Doorkeeper:
         token, ends_at = self._keys.sessions.get(digest_of(secret), (None, ""))
         if token is None or token.state != "active" or ends_at <= moment():
             return None
-        return Caller(token.name, token.role, self._sign(f"session {secret}"), has_session=True)
+        return Caller(token.name, token.role, token.clearance, self._sign(f"session {secret}"), has_session=True)
 
     def _proxy_user(self, headers: Mapping[str, str], address: str | None) -> Caller | None:
         proxy = self.policy.proxy
         if proxy is None or address is None or not any(_ip(address) in network for network in proxy.addresses):
             return None
         user = headers.get(proxy.user_header.lower(), "").encode("latin-1").decode("utf-8", "replace").strip()
-        return Caller(user, proxy.role_of(user), self._sign(f"user {user}")) if user else None
+        return Caller(user, proxy.role_of(user), WHOLE_BOOK, self._sign(f"user {user}")) if user else None
 
     def _sign(self, text: str) -> str:
         return hmac.digest(self._keys.signing_key.encode(), text.encode(), "sha256").hex()

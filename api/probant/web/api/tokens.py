@@ -24,6 +24,7 @@ class TokenSummary(BaseModel):
     created_by: str
     expires_at: str | None
     revoked_at: str | None
+    only: dict[str, list[str]]
 
 
 class Tokens(BaseModel):

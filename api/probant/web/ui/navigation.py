@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 from flask import Blueprint, current_app, request
 
 from probant.web.gate import Role
-from probant.web.roles import can
+from probant.web.roles import can, may_open
 
 _LINKS = "probant.navigation"
 
@@ -39,7 +39,7 @@ def join_navigation(
 
 
 def links() -> list[Link]:
-    return sorted(link for link in current_app.extensions.get(_LINKS, []) if can(link.role))
+    return sorted(link for link in current_app.extensions.get(_LINKS, []) if can(link.role) and may_open(link.endpoint))
 
 
 def here(**changes: object) -> str:
