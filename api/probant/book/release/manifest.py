@@ -91,6 +91,31 @@ class Bridge(BaseModel):
     steps: dict[str, Decimal]
 
 
+class OwnModel(BaseModel):
+    description: str
+    columns: dict[str, str]  # Those that are described.
+
+
+class OwnProject(BaseModel):
+    """The bank's own dbt project as it was built: its code, and its models' results over every date."""
+
+    digest: str  # Of its code.
+    folder: str  # Under releases/books/.
+    files: dict[str, Stamp]
+    models: dict[str, OwnModel]
+    rules: dict[str, str]  # What each rule says of itself.
+
+    def path_of(self, releases: Path, model: str) -> Path:
+        return releases / "books" / self.folder / f"{model}.parquet"
+
+    def code_in(self, releases: Path) -> Path:
+        return releases / "books" / self.folder / "code.zip"
+
+    def damaged_files(self, releases: Path, *, thorough: bool = False) -> list[Path]:
+        folder = releases / "books" / self.folder
+        return [folder / name for name, stamp in self.files.items() if not stamp.fits(folder / name, thorough=thorough)]
+
+
 class Manifest(BaseModel):
     format: int = FORMAT
     id: str
@@ -100,3 +125,9 @@ class Manifest(BaseModel):
     corrections: list[dict[str, Any]]
     books: dict[datetime.date, BookEntry]  # Oldest first.
     bridges: dict[datetime.date, Bridge] = {}  # Of the large books.
+    own: OwnProject | None = None
+
+    @property
+    def parts(self) -> list[BookEntry | OwnProject]:
+        """Each has a folder of files."""
+        return [*self.books.values(), *filter(None, [self.own])]
