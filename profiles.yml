@@ -1,7 +1,7 @@
 probant:
   target: duckdb
   outputs:
-    duckdb:
+    duckdb: &duckdb
       type: duckdb
       path: "{{ env_var('PROBANT_DB', 'probant.duckdb') }}"
       threads: 1
@@ -11,6 +11,10 @@ probant:
         file_search_path: ".,dbt_project"
         memory_limit: "{{ env_var('PROBANT_MEMORY', '1200MB') }}"
         preserve_insertion_order: false
+    # What `probant build` uses.
+    recording:
+      <<: *duckdb
+      plugins: [{module: probant.book.build.sql_recorder}]
     spark:
       type: spark
       method: session

@@ -17,19 +17,19 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _no_outside_state():
+def _no_outside_state(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in ("PROBANT_HOME", "DATABASE_URL"):
             patch.delenv(name, raising=False)
         patch.setenv("PROBANT_EMBEDDING_MODEL", "none")  # A test that wants the model names it in its policy.
+        patch.setenv("PROBANT_COMPILED_SQL", str(_shared(tmp_path_factory) / "compiled-sql"))
         yield
 
 
 @pytest.fixture(scope="session")
 def built_once(tmp_path_factory):
     """`built_once(name, make)` runs `make(workspace)` once for all test processes, and gives each a copy of its own."""
-    base = tmp_path_factory.getbasetemp()
-    shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    shared = _shared(tmp_path_factory)
 
     def provide(name, make):
         original = shared / f"built-{name}"
@@ -54,6 +54,11 @@ def demo_workspace(built_once):
 def demo_copy(built_once):
     """The same, for one test to change."""
     return built_once("demo", _prepare_demo)
+
+
+def _shared(tmp_path_factory):
+    base = tmp_path_factory.getbasetemp()
+    return base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
 
 
 def _prepare_demo(workspace):

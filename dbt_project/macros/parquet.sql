@@ -1,8 +1,8 @@
-{# Writes a mart as Parquet under marts/NAME/book_date=DATE/, and leaves a view on the files. #}
+{# Writes a mart as Parquet under marts/NAME/book_date=DATE/, or under marts/NAME/all/ if there is one date, and leaves a view on the files. #}
 {% materialization parquet, adapter='duckdb' %}
     {%- set relation = this.incorporate(type='view') -%}
     {%- set folder = 'marts/' ~ this.identifier -%}
-    {%- set days = run_query('select book_date from ' ~ this.incorporate(path={'identifier': 'stg_books'})).columns[0].values() -%}
+    {%- set has_one_date = run_query('select count(*) = 1 from ' ~ this.incorporate(path={'identifier': 'stg_books'}))[0][0] -%}
     {#- Small pages let a query on one counterparty leave most of each column unread. #}
     {%- set options = 'format parquet, compression lz4_raw, write_bloom_filter false, dictionary_size_limit 4000, '
         ~ 'parquet_version v2, data_page_size_limit 65536, row_group_size 245760' -%}
@@ -16,8 +16,8 @@
         (format parquet, per_thread_output true, filename_pattern 'empty', overwrite true);
 
         {#- Partitioning takes twice as long, and the usual build has one date. #}
-        {% if days | length == 1 %}
-        copy ({{ sql }}) to '{{ folder }}/book_date={{ days[0] }}' ({{ options }}, per_thread_output true);
+        {% if has_one_date %}
+        copy ({{ sql }}) to '{{ folder }}/all' ({{ options }}, per_thread_output true);
         {% else %}
         copy ({{ sql }}) to '{{ folder }}'
         ({{ options }}, partition_by (book_date), write_partition_columns true, overwrite_or_ignore true);

@@ -37,6 +37,11 @@ class Workspace:
         return self.home / "releases"
 
     @property
+    def cache(self) -> Path:
+        """All that is here can be made again."""
+        return self.home / "cache"
+
+    @property
     def lessons_file(self) -> Path:
         return self.home / "lessons.json"
 

@@ -1,13 +1,15 @@
+import re
 import shutil
 from datetime import date
 
 import pytest
 from tests import worked_book
 
-from probant.book.build import dbt
+from probant.book.build import sources
+from probant.book.build.compiled_sql import place_in
 from probant.book.build.run import build, pending_dates
 from probant.book.catalog import read_catalog
-from probant.book.project import DBT_PROJECT
+from probant.book.project import package_files
 from probant.book.release.registry import current_id
 from probant.book.release.release import Release
 from probant.model.errors import CheckFailedError, InputError
@@ -81,17 +83,34 @@ def test_a_large_date_is_built_alone_to_the_same_result(workspace, monkeypatch):
     assert marts(apart) == together
 
 
-def test_a_failed_data_test_publishes_nothing(workspace, tmp_path, monkeypatch):
-    project = shutil.copytree(DBT_PROJECT, tmp_path / "project", ignore=shutil.ignore_patterns("target", "logs"))
-    with (project / "models/marts/fct_rows.sql").open("a") as model:
-        model.write("where line != 3\n")
-    monkeypatch.setattr(dbt, "DBT_PROJECT", project)
-    monkeypatch.setattr(dbt, "_parse_cache", lambda target: tmp_path / "parsed")
-    before = current_id(workspace)
-    load_latest(workspace)
+def test_compiled_sql_gives_what_dbt_gives_until_a_data_test_fails(workspace, monkeypatch):
+    log = workspace.home / "dbt.log"
+    for day in (LATEST, date(2026, 5, 21)):
+        worked_book.load(workspace, f"{day}.csv", f"counterparty,amount\nOak,{day.day}", date=day, currency="EUR")
+        before = build(workspace, user="tests")
+    assert "compiled earlier" in log.read_text()
+    assert before.book().fetch("select max(exposure) as most from fct_exposures") == [{"most": 21}]
+    by_dbt = build(workspace, user="tests", full=True)
+    assert "compiled earlier" not in log.read_text()
+    assert marts(by_dbt) == marts(before)
+    before = by_dbt
+
+    parts_of = sources._parts_of
+    monkeypatch.setattr(sources, "_parts_of", lambda *given: [(*one[:8], 9, *one[9:]) for one in parts_of(*given)])
+    worked_book.load(workspace, "last.csv", "counterparty,amount\nOak,1", date=date(2026, 5, 19), currency="EUR")
     with pytest.raises(CheckFailedError, match="every_raw_row_ends_exactly_once"):
         build(workspace, user="tests")
-    assert (current_id(workspace), list(workspace.home.glob("build-*"))) == (before, [])
+    assert (current_id(workspace), list(workspace.home.glob("build-*"))) == (before.id, [])
+
+
+def test_compiled_sql_is_kept_by_all_that_the_project_can_see(tmp_path, monkeypatch):
+    unseen = re.compile(r"run_started_at|invocation_|modules\.|thread_id|\brandom\b|env_var\((?!['\"]\w+['\"][,)])")
+    assert [name for name, path in package_files().items() if unseen.search(path.read_text("utf-8"))] == []
+    before = place_in(tmp_path)
+    monkeypatch.setenv("PROBANT_STORED_FORMAT", "1")
+    assert place_in(tmp_path) != before
+    monkeypatch.setenv("DBT_PROFILES_DIR", "mine")
+    assert place_in(tmp_path) is None
 
 
 def test_a_damaged_delivery_is_named(workspace):

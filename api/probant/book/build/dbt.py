@@ -13,6 +13,7 @@ from pathlib import Path
 
 import platformdirs
 
+from probant.book.build.compiled_sql import COMPILED
 from probant.book.build.spark import spark_environment, spark_failure
 from probant.book.duck import FULL_DISK
 from probant.book.project import DBT_PROJECT
@@ -37,6 +38,7 @@ sys.exit(0 if done.success else str(done.exception or ""))
 """
 _STARTED = re.compile(r"(\d+) of (\d+) START (?:sql \w+ model |seed file )?(?:\w+\.)?(.+?) \.")
 _PARSED = "partial_parse.msgpack"
+_COMPILED_KEPT = 64
 
 
 @contextmanager
@@ -90,9 +92,42 @@ def finish_dbt(
     target: str | None,
     options: str = "",
 ) -> None:
-    assert process.stdin and process.stdout
+    assert process.stdin
     with suppress(BrokenPipeError), process.stdin:
         process.stdin.write(f"{options}\n")
+    output = _follow(process, log, progress)
+    if process.wait():
+        raise _failure(output, log)
+    _keep(folder / "target" / _PARSED, _parse_cache(target))
+
+
+def rerun_compiled(compiled: Path, folder: Path, log: Path, progress: Callable[[str], None]) -> bool:
+    """Whether it made the marts. If not, whatever the cause, dbt is to run and to say what is wrong."""
+    (folder / "marts").mkdir()
+    command = [sys.executable, "-P", "-m", "probant.book.build.compiled_sql", str(compiled)]
+    with subprocess.Popen(
+        command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", errors="replace"
+    ) as process:
+        try:
+            _follow(process, log, progress)
+            if not process.wait():
+                return True
+        finally:
+            process.kill()
+    shutil.rmtree(folder / "marts")
+    return False
+
+
+def keep_compiled(folder: Path, compiled: Path) -> None:
+    _keep(folder / COMPILED, compiled)
+    with suppress(OSError):
+        for old in sorted(compiled.parent.glob("*.gz"), key=os.path.getmtime)[:-_COMPILED_KEPT]:
+            old.unlink()
+
+
+def _follow(process: "subprocess.Popen[str]", log: Path, progress: Callable[[str], None]) -> str:
+    """All that it prints, which the log gets too."""
+    assert process.stdout
     lines = []
     for line in process.stdout:
         lines.append(line)
@@ -100,12 +135,14 @@ def finish_dbt(
             progress(f"dbt {started[1]}/{started[2]} {started[3]}")
     with suppress(OSError):
         log.write_text("".join(lines), "utf-8")
-    if process.wait():
-        raise _failure("".join(lines), log)
+    return "".join(lines)
+
+
+def _keep(file: Path, cache: Path) -> None:
+    """A cache that cannot be written only costs time."""
     with suppress(OSError):
-        cache = _parse_cache(target)
         cache.parent.mkdir(parents=True, exist_ok=True)
-        Path(shutil.copyfile(folder / "target" / _PARSED, cache.with_suffix(f".{secrets.token_hex(4)}"))).replace(cache)
+        Path(shutil.copyfile(file, cache.with_suffix(f".{secrets.token_hex(4)}"))).replace(cache)
 
 
 def _parse_cache(target: str | None) -> Path:

@@ -22,7 +22,7 @@ def publish_book(book: BookInputs, marts: Path, folder: Path) -> BookEntry:
     files = {}
     for mart in sorted(marts.iterdir()):
         (folder / mart.name).mkdir(parents=True)
-        written = sorted(mart.glob(f"*={book.date}/*.parquet"))
+        written = sorted([*mart.glob(f"*={book.date}/*.parquet"), *mart.glob("all/*.parquet")])
         for number, path in enumerate(written or [*mart.glob("empty*.parquet"), *mart.glob("empty/*.parquet")]):
             name = f"{mart.name}/{number}.parquet"
             (shutil.move if written else shutil.copyfile)(path, folder / name)

@@ -11,8 +11,10 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from probant.book.build.bridges import bridges_of
-from probant.book.build.dbt import finish_dbt, starting_dbt
+from probant.book.build.compiled_sql import place_in
+from probant.book.build.dbt import finish_dbt, keep_compiled, rerun_compiled, starting_dbt
 from probant.book.build.declared import require_declared_columns
+from probant.book.build.field_sources import FieldSources
 from probant.book.build.inputs import BookInputs, batches_of, gather_inputs
 from probant.book.build.publish import publish_book
 from probant.book.build.reuse import is_up_to_date, reusable_entry
@@ -56,7 +58,7 @@ def build(
         found = {} if full or target else {book.date: reusable_entry(workspace, book, earlier) for book in books}
         entries = {day: entry for day, entry in found.items() if entry}
         for batch in batches_of([book for book in books if book.date not in entries], target):
-            entries |= _run(workspace, batch, _values_in(entries), progress, target)
+            entries |= _run(workspace, batch, _values_in(entries), progress, target, full)
         manifest = _manifest(books, entries, user)
         current = next((one for one in earlier if one.id == current_id(workspace)), None)
         if current and _substance(current) == _substance(manifest):
@@ -117,16 +119,36 @@ def _values_in(entries: dict[date, BookEntry]) -> dict[str, list[str]]:
 
 
 def _run(
-    workspace: Workspace, books: list[BookInputs], seen: dict[str, list[str]], progress: Progress, target: str | None
+    workspace: Workspace,
+    books: list[BookInputs],
+    seen: dict[str, list[str]],
+    progress: Progress,
+    target: str | None,
+    full: bool,
 ) -> dict[date, BookEntry]:
+    shape = FieldSources(books).fields(), len(books) == 1, any(book.ledger for book in books), books[0].policy.build
+    compiled = None if target else place_in(workspace.cache, shape)
+    log, target = workspace.home / "dbt.log", "recording" if compiled else target
     with tempfile.TemporaryDirectory(prefix="build-", dir=workspace.home) as name:
         folder = Path(name)
-        with starting_dbt(folder, books[0].policy, target) as dbt:
+
+        def prepare() -> None:
             from probant.book.build.sources import prepare_sources  # Heavy, so it loads while dbt does.
 
-            progress(f"Matching names for {', '.join(str(book.date) for book in books)}")
-            prepare_sources(workspace, books, folder / "raw", seen)
-            finish_dbt(dbt, folder, workspace.home / "dbt.log", progress, target)
+            if not (folder / "raw").exists():
+                progress(f"Matching names for {', '.join(str(book.date) for book in books)}")
+                prepare_sources(workspace, books, folder / "raw", seen)
+
+        is_made = False
+        if compiled and compiled.is_file() and not full:
+            prepare()
+            is_made = rerun_compiled(compiled, folder, log, progress)
+        if not is_made:
+            with starting_dbt(folder, books[0].policy, target) as dbt:
+                prepare()
+                finish_dbt(dbt, folder, log, progress, target)
+            if compiled:
+                keep_compiled(folder, compiled)
         progress("Publishing")
         places = {book.date: workspace.releases / "books" / f"{book.date}-{secrets.token_hex(5)}" for book in books}
         return {book.date: publish_book(book, folder / "marts", places[book.date]) for book in books}

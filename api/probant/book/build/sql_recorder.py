@@ -1,0 +1,44 @@
+"""A plugin of dbt-duckdb that leaves, in the run's folder, each statement that dbt sent and what it learnt from it."""
+
+import atexit
+from pathlib import Path
+from typing import Any
+
+from dbt.adapters.duckdb.plugins import BasePlugin
+
+from probant.book.build.compiled_sql import COMPILED, digest_of_answer, save
+
+_STATEMENTS: list[list[Any]] = []
+
+
+class Plugin(BasePlugin):  # type: ignore[misc]
+    def initialize(self, plugin_config: dict[str, Any]) -> None:
+        atexit.register(save, Path(COMPILED).resolve(), self.creds.config_options, _STATEMENTS)
+
+    def modify_cursor(self, cursor: Any) -> Any:
+        return _Cursor(cursor)
+
+
+class _Cursor:
+    """It has no other way to read an answer, so dbt can learn nothing that is not recorded."""
+
+    def __init__(self, cursor: Any) -> None:
+        self._cursor, self.close = cursor, cursor.close
+        self._last: list[Any] = []
+
+    @property
+    def description(self) -> Any:
+        return self._cursor.description
+
+    def execute(self, sql: str, parameters: Any = None) -> "_Cursor":
+        self._cursor.execute(sql, parameters)
+        self._last = [sql, parameters, None]
+        if sql.upper() not in ("BEGIN", "COMMIT"):
+            _STATEMENTS.append(self._last)
+        return self
+
+    def fetchall(self) -> Any:
+        rows = self._cursor.fetchall()
+        if [column[0] for column in self.description] != ["Count"]:  # Of the rows written: dbt only logs it.
+            self._last[2] = digest_of_answer(self.description, rows)
+        return rows
