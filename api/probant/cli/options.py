@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from probant.book.release.sql_file import refresh_sql_file
 from probant.store.workspace import DEFAULT_HOME, Workspace
 
 
@@ -46,7 +47,9 @@ def with_workspace(function: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(function)
     def run(**options: Any) -> None:
-        function(Workspace.locate(click.get_current_context().meta.get("probant.home")), **options)
+        workspace = Workspace.locate(click.get_current_context().meta.get("probant.home"))
+        refresh_sql_file(workspace)  # The workspace may have moved, or a build been killed.
+        function(workspace, **options)
 
     return home_option(run)
 

@@ -23,6 +23,7 @@ from probant.book.duck import naming_a_full_disk
 from probant.book.release.manifest import BookEntry, Manifest
 from probant.book.release.registry import clear_current, current_id, list_releases, set_current, write_manifest
 from probant.book.release.release import Release
+from probant.book.release.sql_file import refresh_sql_file
 from probant.model.errors import InputError
 from probant.store import audit
 from probant.store.corrections import active_corrections
@@ -69,6 +70,7 @@ def build(
         told = {"release": manifest.id, "previous": current_id(workspace), "files": files}
         audit.record(store, "build", user, told, ref=manifest.id)
         set_current(workspace, manifest.id)
+    refresh_sql_file(workspace)
     return Release(workspace, manifest)
 
 
@@ -92,6 +94,7 @@ def _stop_serving_if_emptied(workspace: Workspace, store: Store, user: str) -> N
     if served and catalog.deliveries and not catalog.books():
         audit.record(store, "build", user, {"release": None, "previous": served})
         clear_current(workspace)
+        refresh_sql_file(workspace)
         raise BookEmptied(
             f"No exposures are left, so release {served} is no longer served. Past answers still replay.",
             "Run `probant load FILE`, then `probant build`.",

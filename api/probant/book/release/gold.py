@@ -26,13 +26,18 @@ def optional_columns(fields: Fields) -> dict[Field, str | None]:
     return {one: name if last[name] is one else None for one, name in names.items()}
 
 
-@functools.lru_cache(8)
 def select_gold(fields: Fields, rows: str = "fct_rows") -> str:
     """The query of fct_exposures, over `rows`: fct_rows, or a subquery with its columns."""
+    return select_model("fct_exposures", fields, rows)
+
+
+@functools.lru_cache(8)
+def select_model(view: str, fields: Fields, rows: str = "fct_rows") -> str:
+    """The same for any of the views that dbt makes on fct_named_rows."""
     from jinja2 import Environment
 
     def model(name: str) -> str:
-        if name not in ("fct_exposures", "fct_named_rows"):
+        if name not in (view, "fct_named_rows"):
             return rows if name == "fct_rows" else name
         text = (DBT_PROJECT / "models" / "marts" / f"{name}.sql").read_text("utf-8")
         return f"({Environment().from_string(text).render(context)})"
@@ -44,4 +49,4 @@ def select_gold(fields: Fields, rows: str = "fct_rows") -> str:
         "optional_fields": lambda: columns,
         "adapter": SimpleNamespace(quote=lambda name: f'"{name}"'),
     }
-    return model("fct_exposures")
+    return model(view)

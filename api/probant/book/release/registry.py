@@ -61,6 +61,12 @@ def upgraded_entry(workspace: Workspace, entry: BookEntry) -> BookEntry | None:
         raise CheckFailedError(f"{folder} is damaged.", "Delete that folder, and it will be made again.") from None
 
 
+def opens_as_it_is(workspace: Workspace, release_id: str) -> bool:
+    """Whether none of its books awaits an upgrade."""
+    manifest = read_manifest(workspace, release_id)
+    return manifest.format == FORMAT or all(upgraded_entry(workspace, one) for one in manifest.books.values())
+
+
 def list_releases(workspace: Workspace) -> list[Manifest]:
     """Oldest first. One whose manifest is damaged is passed over; opening it says so."""
     manifests = []

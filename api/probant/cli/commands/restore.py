@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from probant.book.release.sql_file import refresh_sql_file
 from probant.cli.options import with_workspace
 from probant.store.workspace import Workspace
 from probant.workflows.upkeep.backup import restore
@@ -19,6 +20,7 @@ def command(workspace: Workspace, file: Path) -> None:
     probant restore /backups/probant-2026-03.tar --home restored
     """
     label = restore(file, workspace)
+    refresh_sql_file(workspace)
     click.echo(f"Restored {workspace.home} as it was at {label.taken_at:%Y-%m-%d %H:%M} UTC.")
     if not label.has_state:
         click.echo("Its state was in PostgreSQL: restore that dump too, and set DATABASE_URL.")

@@ -7,6 +7,7 @@ from pydantic import BaseModel, Field
 
 from probant.book.release.manifest import Manifest
 from probant.book.release.registry import NoReleaseError, current_id, list_releases, read_manifest, set_current
+from probant.book.release.sql_file import refresh_sql_file
 from probant.model.answer import Number
 from probant.model.errors import InputError
 from probant.store import audit
@@ -66,6 +67,7 @@ def roll_back(desk: Desk, release_id: str | None, user: str, reason: str = "") -
                 change = {"from": current, "to": target.id, "reason": reason}
                 audit.append(connection, "rollback", user, change, ref=target.id)
                 set_current(workspace, target.id)
+    refresh_sql_file(workspace)
     return summarise(target, target.id)
 
 

@@ -21,7 +21,7 @@ from probant.store.workspace import Workspace
 
 FORMAT = 1
 _LABEL = "BACKUP.json"
-_TRANSIENT = ("locks", "cache", "build-", "dbt.log", "state.sqlite")
+_TRANSIENT = ("locks", "cache", "build-", "book.duckdb", "dbt.log", "state.sqlite")
 
 
 class Label(BaseModel):
