@@ -8,7 +8,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
-from sqlalchemy import make_url
+from sqlalchemy import NullPool, create_engine, make_url
 from tests.requirements import require
 
 from probant.store.database import Store
@@ -41,6 +41,37 @@ def postgres_url():
         yield make_url(server).set(database=name).render_as_string(hide_password=False)
         connection.exec_driver_sql(f"drop database {name} with (force)")
     engine.dispose()
+
+
+PASSWORD = "s3cr/et:word"
+
+
+class BankDatabase:
+    """A warehouse to load from or publish to. The PostgreSQL of the tests takes any password."""
+
+    def __init__(self, url):
+        self.kind = make_url(url).get_backend_name()
+        if self.kind == "sqlite":
+            self.url, self.engine = url, create_engine(url, poolclass=NullPool)
+        else:
+            given = make_url(url)
+            self.url = given.set(password=given.password or PASSWORD).render_as_string(hide_password=False)
+            self.engine = postgres_engine(url)
+
+    def run(self, *statements):
+        """The rows of the last one."""
+        with self.engine.begin() as connection:
+            for statement in statements:
+                result = connection.exec_driver_sql(statement, execution_options={"no_parameters": True})
+            return [tuple(row) for row in result] if result.returns_rows else None
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def bank(request, tmp_path):
+    is_sqlite = request.param == "sqlite"
+    bank = BankDatabase(f"sqlite:///{tmp_path}/bank é.db" if is_sqlite else request.getfixturevalue("postgres_url"))
+    yield bank
+    bank.engine.dispose()
 
 
 class Cluster:

@@ -3,9 +3,10 @@
 import os
 import re
 import shlex
+import sqlite3
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from pathlib import Path
 
 import docx
@@ -77,6 +78,8 @@ def write_files(folder):
         sheet = workbook.add_worksheet()
         sheet.write_row(0, 0, ["Counterparty", "Amount", "Currency", "As of"])
         sheet.write_row(1, 0, ["Chêne SA", 300, "EUR", "2026-03-31"])
+    with closing(sqlite3.connect(folder / "bank.sqlite")) as bank:
+        bank.execute("create table loans as select 'Chêne SA' as counterparty, 300 as amount, 'EUR' as currency")
     contract = docx.Document()
     contract.add_paragraph("The bank may audit the provider's premises at any time.")
     contract.save(folder / "hosting.docx")
@@ -101,6 +104,8 @@ class Terminal:
             if language == "toml" and (named := re.match(r"# (\S+)\n", block)):
                 with (self.folder / named[1]).open("a", encoding="utf-8") as file:
                     file.write(block)
+            elif language == "python" and block.startswith("import "):
+                self.type(f"python -c {shlex.quote(block)}")
             elif language == "sh":
                 for command in filter(runs, commands_in(block)):
                     self.type(command)

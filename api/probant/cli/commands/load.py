@@ -1,7 +1,10 @@
 """`probant load`."""
 
+import os
+import re
 import shlex
 import sys
+from contextlib import ExitStack
 from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,7 +22,10 @@ if TYPE_CHECKING:
 
 
 @click.command()
-@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.argument("files", nargs=-1, type=click.Path(path_type=Path))
+@click.option("--from", "address", metavar="URL", help="A database, in place of files.  [default: $PROBANT_FROM]")
+@click.option("--table", metavar="NAME", help="The table or view to read from it, as NAME or SCHEMA.NAME.")
+@click.option("--query", metavar="SQL", help="Or a SELECT to run there.")
 @click.option(
     "--kind",
     type=click.Choice(["exposures", "counterparties", "rates", "ledger"]),
@@ -71,8 +77,16 @@ if TYPE_CHECKING:
 @click.option("--dry-run", is_flag=True, help="Show how the files are read, and load nothing.")
 @json_option
 @with_workspace
-def command(workspace: Workspace, files: tuple[Path, ...], as_json: bool, **given: Any) -> None:
-    """Land files of exposures, counterparties, rates or ledger balances, as they were saved.
+def command(
+    workspace: Workspace,
+    files: tuple[Path, ...],
+    address: str | None,
+    table: str | None,
+    query: str | None,
+    as_json: bool,
+    **given: Any,
+) -> None:
+    """Land exposures, counterparties, rates or ledger balances, from files as they were saved or from a database.
 
     Reads CSV, TSV, xlsx, xls, ods, Parquet and JSON Lines, also in gzip or zip. It finds the columns, the currency and
     the date where the file says enough, and otherwise asks: on a terminal one question after another, elsewhere all at
@@ -84,17 +98,45 @@ def command(workspace: Workspace, files: tuple[Path, ...], as_json: bool, **give
     probant load core.csv --source core --column sign=Sens --set product=loan --map sector:40=bank
     probant load names.csv --kind counterparties
     probant load balances.csv --kind ledger
+    probant load --from postgresql://reader@dwh/risk --table core.loans --source loans
     """
     from probant.intake.report_text import describe, describe_remark
 
-    with telling_lapses(workspace):
-        report = _load(workspace, files, _options(given), as_json)
+    address, options = _database(files, address, table, query), _options(given)
+    with telling_lapses(workspace), ExitStack() as stack:
+        if address:
+            from probant.intake.extracts import extracting
+
+            files = (stack.enter_context(extracting(workspace, address, table, query, options.dry_run, _tell)),)
+        report = _load(workspace, files, options, as_json)
     if as_json:
         print_json(report.model_dump(mode="json"))
     else:
         click.echo(describe(report))
     for warning in dict.fromkeys(describe_remark(remark) for one in report.deliveries for remark in one.remarks):
         click.echo(f"Warning: {inert(warning)} Answers on this delivery will say so.", err=True)
+
+
+def _database(files: tuple[Path, ...], address: str | None, table: str | None, query: str | None) -> str | None:
+    """Its URL, if the rows come from one."""
+    example = "As in `probant load --from URL --table NAME`."
+    if any(re.match(r"[\w+]{2,}:/", str(path)) and not path.exists() for path in files):
+        raise InputError("A URL is no file. That of a database follows --from.", example)  # It may hold a password.
+    if (address, table, query) == (None, None, None):
+        if not files:
+            raise InputError("No file was given.", "Name at least one, or a database with --from.")
+        return None
+    if files:
+        raise InputError("A load reads either files or a database.", "Run one load for each.")
+    if bool(table) == bool(query):
+        raise InputError("Give either --table or --query.", example)
+    if not (address := os.environ.get("PROBANT_FROM") if address is None else address):
+        raise InputError("Neither --from nor PROBANT_FROM names the database.", example)
+    return address
+
+
+def _tell(text: str) -> None:
+    click.echo(inert(text), err=True)
 
 
 def _load(workspace: Workspace, files: tuple[Path, ...], options: "LoadOptions", as_json: bool) -> "LoadReport":
@@ -107,9 +149,7 @@ def _load(workspace: Workspace, files: tuple[Path, ...], options: "LoadOptions",
     answers: list[str] = []
     while True:
         try:
-            report = load_files(
-                workspace, files, options, user=local_user(), progress=lambda text: click.echo(inert(text), err=True)
-            )
+            report = load_files(workspace, files, options, user=local_user(), progress=_tell)
         except Unanswered as stop:
             if as_json:
                 print_json({"files": [], "questions": [one.as_json() for one in stop.questions]})
