@@ -16,3 +16,6 @@
 
 {# A sum over the members of a subject that are surely its own. #}
 {% macro sum_certain(column) %}coalesce(sum(case when members.is_certain then {{ column }} end), 0){% endmacro %}
+
+{# What step_crowds adds to a subject, whose every member bears the same figure. #}
+{% macro of_crowd(column) %}coalesce(max(crowds.{{ column }}), 0){% endmacro %}

@@ -11,6 +11,7 @@ from probant.intake.deliveries.drafts import ROWS, Draft, Original, Pending, dra
 from probant.intake.deliveries.magnitudes import check_magnitude
 from probant.intake.deliveries.remembered_options import Memory, recalled
 from probant.intake.deliveries.replacement import enter
+from probant.intake.deliveries.shortfalls import check_ending, check_sizes
 from probant.intake.deliveries.snapshots import check_controls, deal
 from probant.intake.deliveries.sources import check_place, check_replacement, likeliest_source
 from probant.intake.formats import open_sheets
@@ -71,6 +72,8 @@ def _exposures(
         with about(original.name):
             memory = Memory.of(catalog, options)
             files.append(file := read_exposures(original, options, memory, progress, rates))
+            if memory.last:
+                check_ending(workspace, file, memory.last)
             if memory.last and not options.scale and original.sha256 != memory.last.parts[0].sha256:
                 last_rows = workspace.deliveries / memory.last.id / ROWS
                 check_magnitude(file.rows, file.parts, memory.last, last_rows, bool(memory.options.scale))
@@ -78,6 +81,7 @@ def _exposures(
     stop_if_asked()
     pending = deal(files, draft)
     check_controls(pending, options)
+    check_sizes(catalog, pending, files, options)
     return pending, [file.report for file in files]
 
 

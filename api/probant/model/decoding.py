@@ -1,6 +1,7 @@
 """Bytes to text, for every file that a user gives."""
 
 import codecs
+import json
 import re
 from collections.abc import Iterable, Iterator
 
@@ -8,7 +9,6 @@ from probant.model.errors import InputError
 
 # As UTF-8 writes é, œ, € and ’. Windows-1252 decodes these too, into "Ã©".
 _UTF_8_LETTER = re.compile(rb"\xc3[\x80-\xbf]|\xc5[\x92\x93]|\xe2\x82\xac|\xe2\x80[\x93\x99\xaf]")
-_WIDE = re.compile(rb"([^\0]\0){4}")  # UTF-16 that has no mark would pass for ASCII.
 
 
 class UndecodableError(InputError):
@@ -26,8 +26,9 @@ def as_utf8(blocks: Iterable[bytes], encoding: str | None = None, errors: str = 
     line, found = 1, ""
     try:
         for block in blocks:
-            if not decoder and (not block.isascii() or _WIDE.search(block[:64])):
-                found = _encoding_of(block)
+            start = json.detect_encoding(block) if line == 1 else "utf-8"  # It knows UTF-16, with or without a mark.
+            if not decoder and (start != "utf-8" or not block.isascii()):
+                found = _encoding_of(block) if start.startswith("utf-8") else start
                 decoder = codecs.getincrementaldecoder(found)(errors)
             if found == "cp1252" and errors == "strict":
                 _check_unmixed(block, line)
@@ -46,15 +47,11 @@ def as_utf8(blocks: Iterable[bytes], encoding: str | None = None, errors: str = 
 
 
 def _encoding_of(block: bytes) -> str:
-    """UTF-8 wherever it fits, since Windows-1252 fits nearly anything. Where none does, UTF-8 will name the byte."""
+    """Windows-1252 fits nearly anything, so only where it alone does. Where none does, UTF-8 will name the byte."""
     from charset_normalizer import from_bytes
 
-    is_wide = _WIDE.search(block[:64])
-    allowed = ["utf_16", "utf_16_le", "utf_16_be"] if is_wide else ["utf_8", "utf_16", "utf_32", "cp1252"]
-    sample = block[: len(block) & ~1] if is_wide else block
-    matches = from_bytes(sample, cp_isolation=allowed, threshold=100, preemptive_behaviour=False)
-    fitting = [match.encoding for match in matches]
-    return fitting[0] if fitting and "utf_8" not in fitting else "utf_8"
+    fitting = from_bytes(block, cp_isolation=["utf_8", "cp1252"], threshold=100, preemptive_behaviour=False)
+    return "cp1252" if [match.encoding for match in fitting] == ["cp1252"] else "utf_8"
 
 
 def _check_unmixed(block: bytes, line: int) -> None:

@@ -66,7 +66,7 @@
 {# What an amount says of its column's decimal mark: '.', ',', 'open' if the mark would change it, or null. #}
 {% macro decimal_mark_shown(text) %}
     case
-        when {{ text }} is null or {{ matches(text, '[^.,]*') }} then null
+        when {{ text }} is null or {{ matches(text, '[^.,．，]*') }} then null
         when {{ matches(text, '-?([0-9]+|[1-9][0-9]{0,2}(,[0-9]{3})+)\\.[0-9]{1,2}') }} then '.'
         when {{ matches(text, '-?([0-9]+|[1-9][0-9]{0,2}(( [0-9]{3})+|(\\.[0-9]{3})+)),[0-9]{1,2}') }} then ','
         else {% call let('v_tidy', tidy_value(text)) %}{% call let('v_number', amount_piece('v_tidy', 2)) %}

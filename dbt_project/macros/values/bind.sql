@@ -38,9 +38,10 @@
 {%- endmacro %}
 
 
-{# Lower case and trimmed, with one plain form of every space, dash and apostrophe. #}
+{# Lower case and trimmed, with one plain form of every digit, space, dash and apostrophe. #}
 {% macro tidy_value(text) %}
-    {%- set spaced = replace_all('lower(' ~ text ~ ')', '[\\s\\p{Zs}\\p{Cf}]+', ' ') -%}
+    {%- set narrow = 'translate(' ~ text ~ ", '０１２３４５６７８９．，＋（）／：＄￥￡', '0123456789.,+()/:$¥£')" -%}
+    {%- set spaced = replace_all('lower(' ~ narrow ~ ')', '[\\s\\p{Zs}\\p{Cf}]+', ' ') -%}
     trim({{ replace_all(replace_all(spaced, '[−–—‐‑‒－]', '-'), "['’‘ʼ´`]", '’') }})
 {%- endmacro %}
 

@@ -22,6 +22,13 @@ bearers as (
 
 ),
 
+crowds as (
+
+    select * from {{ ref('step_crowds') }}
+    where level = 'group'
+
+),
+
 books as (
 
     select
@@ -50,14 +57,17 @@ grouped as (
         {{ sum_certain('bearers.' ~ column) }} as {{ column }},
         {% endfor -%}
         {% for column in ['exposure', 'net'] -%}
-        case when not bool_or(bearers.is_{{ column }}_unbounded) then sum(bearers.{{ column }}_high) end
-            as {{ column }}_high,
+        case
+            when not bool_or(bearers.is_{{ column }}_unbounded or crowds.is_{{ column }}_unbounded is true)
+                then sum(bearers.{{ column }}_high) + {{ of_crowd(column ~ '_high') }}
+        end as {{ column }}_high,
         {% endfor -%}
         {{ sum_certain('case when not parties.is_institution then bearers.net end') }} as non_bank_net,
         {{ sum_certain('case when not parties.is_institution then bearers.net_low end') }} as non_bank_low,
-        sum(bearers.non_bank_high) as non_bank_high,
-        sum(bearers.undrawn_at_stake) as unstated_undrawn,
-        sum(greatest(bearers.protection_at_stake, bearers.non_bank_high - bearers.net_high)) as unstated_protection,
+        sum(bearers.non_bank_high) + {{ of_crowd('non_bank_high') }} as non_bank_high,
+        sum(bearers.undrawn_at_stake) + {{ of_crowd('undrawn_at_stake') }} as unstated_undrawn,
+        sum(greatest(bearers.protection_at_stake, bearers.non_bank_high - bearers.net_high))
+        + {{ of_crowd('protection_at_stake') }} as unstated_protection,
         {% for name, holds in {
             'institution': 'parties.is_institution',
             'sure_institution': 'parties.is_sure_institution',
@@ -71,6 +81,7 @@ grouped as (
     from members
     inner join parties on members.book_date = parties.book_date and members.counterparty_no = parties.counterparty_no
     inner join bearers on members.book_date = bearers.book_date and members.counterparty_no = bearers.counterparty_no
+    left join crowds on members.book_date = crowds.book_date and members.subject_no = crowds.subject_no
     group by members.book_date, members.subject_no
 
 ),

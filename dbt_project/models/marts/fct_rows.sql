@@ -1,8 +1,10 @@
 -- One row per raw row: how it ended, and the least and the most that it can add to a total.
 {{ config(pre_hook="{{ contract_gains(optional_fields() | map(attribute='column') | list) }}") }}
 
+{#- Null for a row that no other file holds. #}
+{% set is_repeat = 'coalesce(shared.is_repeat or resaved.is_repeat, shared.is_repeat, resaved.is_repeat)' %}
 {% set is_possible_duplicate =
-    '(duplicates.is_possible_duplicate or (not shared.is_repeat and duplicates.duplicate_reason is null))' %}
+    '(duplicates.is_possible_duplicate or (not ' ~ is_repeat ~ ' and duplicates.duplicate_reason is null))' %}
 {% set flags = {'possible_duplicate': is_possible_duplicate, 'has_conflict': 'duplicates.has_conflict'} %}
 with
 
@@ -21,6 +23,12 @@ duplicates as (
 shared as (
 
     select * from {{ ref('int_shared_deals') }}
+
+),
+
+resaved as (
+
+    select * from {{ ref('int_shared_rows') }}
 
 ),
 
@@ -46,12 +54,12 @@ fated as (
 
     select
         judged.*,
-        case when shared.is_repeat then 'repeated_deal' else duplicates.duplicate_reason end as duplicate_reason,
-        case when shared.is_repeat is not true then duplicates.winner_part_no end as winner_part_no,
-        case when shared.is_repeat is not true then duplicates.winner_line end as winner_line,
+        case when {{ is_repeat }} then 'repeated_deal' else duplicates.duplicate_reason end as duplicate_reason,
+        case when {{ is_repeat }} is not true then duplicates.winner_part_no end as winner_part_no,
+        case when {{ is_repeat }} is not true then duplicates.winner_line end as winner_line,
         {{ is_possible_duplicate }} as is_possible_duplicate,
-        shared.other_source as shared_with,
-        coalesce(duplicates.has_legs and shared.is_repeat is not true, false) as has_legs,
+        coalesce(shared.other_source, resaved.other_source) as shared_with,
+        coalesce(duplicates.has_legs and {{ is_repeat }} is not true, false) as has_legs,
         lapses.line is not null and not judged.is_excluded as is_lapsed,
         lapses.amount as lapsed_amount,
         lapses.rate as lapsed_rate,
@@ -64,7 +72,7 @@ fated as (
         case when duplicates.has_conflict then duplicates.disputed_fields end as disputed_fields,
         case when duplicates.has_conflict then duplicates.versions_low end as versions_low,
         case when duplicates.has_conflict then duplicates.versions_high end as versions_high,
-        judged.rejections = '' and duplicates.duplicate_reason is null and shared.is_repeat is not true as is_kept,
+        judged.rejections = '' and duplicates.duplicate_reason is null and {{ is_repeat }} is not true as is_kept,
         judged.currency is null or judged.is_currency_contradicted as is_currency_unsure,
         case when judged.currency is null then dearest_rates.rate else judged.rival_rate end as other_rate,
         coalesce(judged.reporting_rate, dearest_rates.reporting_rate) as target_rate,
@@ -84,6 +92,7 @@ fated as (
             and judged.source = shared.source
             and (case when judged.rejections = '' then judged.counterparty_no end) = shared.counterparty_no
             and judged.exposure_id = shared.exposure_id
+    left join resaved on judged.feed_no = resaved.feed_no and judged.part_no = resaved.part_no and judged.line = resaved.line
     left join lapses on judged.feed_no = lapses.feed_no and judged.part_no = lapses.part_no and judged.line = lapses.line
     left join dearest_rates on judged.feed_no = dearest_rates.feed_no
 

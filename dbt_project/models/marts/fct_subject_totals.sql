@@ -38,6 +38,12 @@ unplaced as (
 
 ),
 
+crowds as (
+
+    select * from {{ ref('step_crowds') }}
+
+),
+
 floors as (
 
     select
@@ -58,20 +64,27 @@ subjects as (
         members.level,
         members.subject_no,
         {{ sum_certain('totals.value') }} as value,
-        coalesce(sum(case when members.is_certain then totals.low else totals.low_if_out end), 0) as low,
+        coalesce(sum(case when members.is_certain then totals.low else totals.low_if_out end), 0)
+        + {{ of_crowd('low') }} as low,
         case
-            when bool_or(totals.is_unbounded) is not true
+            when bool_or(totals.is_unbounded or crowds.is_unbounded) is not true
                 then coalesce(sum(case when members.is_certain then totals.high else totals.high_if_out end), 0)
+                + {{ of_crowd('high') }}
         end as high,
         {{ sum_certain('floors.value') }} as floor_value,
         {{ sum_certain('floors.low') }} as floor_low,
-        coalesce(sum(floors.high), 0) as floor_high,
+        coalesce(sum(floors.high), 0) + {{ of_crowd('floor_high') }} as floor_high,
         {{ sum_certain('commitments.own_undrawn') }} as undrawn,
         {{ sum_certain('commitments.own_undrawn_low') }} as undrawn_low,
-        case when not bool_or(commitments.is_undrawn_unbounded) then sum(commitments.own_undrawn_high) end as undrawn_high,
+        case
+            when not bool_or(commitments.is_undrawn_unbounded or crowds.is_undrawn_unbounded is true)
+                then sum(commitments.own_undrawn_high) + {{ of_crowd('undrawn_high') }}
+        end as undrawn_high,
         {{ sum_certain('totals.rows_kept') }} as rows_kept,
         count(case when members.is_certain then 1 end) as member_count
     from members
+    left join crowds
+        on members.book_date = crowds.book_date and members.level = crowds.level and members.subject_no = crowds.subject_no
     {% for name in ['totals', 'floors', 'commitments'] -%}
     left join {{ name }}
         on members.book_date = {{ name }}.book_date and members.counterparty_no = {{ name }}.counterparty_no

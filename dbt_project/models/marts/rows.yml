@@ -263,6 +263,7 @@ unit_tests:
       - input: ref('int_duplicates')
         rows:
           - {feed_no: 1, part_no: 1, line: 9, duplicate_reason: superseded, is_owner_disputed: false}
+      - {input: ref('int_shared_rows'), rows: []}
       - input: ref('int_shared_deals')
         rows:
           - {book_date: 2026-03-31, source: b, exposure_id: A1, counterparty_no: 1, is_repeat: false}

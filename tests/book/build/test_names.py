@@ -67,6 +67,21 @@ def test_an_id_carries_a_name_to_the_reference():
     assert set(keys([("Ash", None, "C1")], rows)) == {"id:C1"}
 
 
+@pytest.mark.parametrize(
+    ("typed", "is_doubted"),
+    [
+        *((name, False) for name in ("BNP", "Banque Nat", "Banque Nationale de Pris", "Nationale de Paris SA")),
+        *((name, True) for name in ("Elm", "Banque de Lyon")),
+    ],
+)
+def test_a_name_that_only_its_number_carries_is_doubted(typed, is_doubted):
+    reference = [("Banque Nationale de Paris", LEI, "1")]
+    assert bool(matched(reference, [(typed, None, "1")])[0].disputes) == is_doubted
+    assert not matched(reference, [(typed, LEI, "1")])[0].disputes
+    earlier = lambda: [listed((typed, None, "1"))]  # noqa: E731
+    assert not resolve(listed(*reference), {naming((typed, None, "1")): 1}, earlier).disputes
+
+
 def test_different_ids_never_merge():
     assert keys([("Ash", LEI)], [("Ash", OTHER_LEI)]) == [f"lei:{OTHER_LEI}"]
     assert keys(["Ash"], [("Ash", None, "1"), ("Ash", None, "2"), "Ash"]) == ["id:1", "id:2", "name:ash"]
@@ -133,7 +148,9 @@ def test_a_crowd_has_one_candidate_each():
         ([("Ash", None, str(number + 1)) for number in range(count)], "Ash"),
         ([(f"Client {number}", None, "999") for number in range(count)], "999"),
     ):
-        assert list(candidates([], rows, by="key").values()) == [[f"name:{head.lower()}"]] * count
+        found = candidates([], rows, by="key")
+        assert len(found.pop(f"name:{head.lower()}")) == count
+        assert list(found.values()) == [[f"name:{head.lower()}"]] * count
         for kind, parties in (("confirm", 1), ("deny", count)):
             decision = Change(kind=f"{kind}_name", name=head, counterparty="?", target=Bearer(name=head), reason="So")
             assert (len(set(keys([], rows, [decision]))), candidates([], rows, [decision])) == (parties, {})

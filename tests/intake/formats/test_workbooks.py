@@ -38,7 +38,9 @@ def xls(rows, merged=(), date_1904=False):
     for top, bottom, column in merged:
         sheet.merge(top, bottom, column, column)
     for (row, column), value, code in cells(rows):
-        if value is ERROR:
+        if value is FORMULA:
+            sheet.write(row, column, xlwt.Formula("A1"))
+        elif value is ERROR:
             sheet.row(row).set_cell_error(column, "#REF!")
         else:
             sheet.write(row, column, value, xlwt.easyxf(num_format_str=code))
@@ -143,9 +145,10 @@ def test_an_error_cell_lands_as_its_text(desk, content):
         ("counterparties", xlsx([["name", "parent"], ["Oak"], ["Elm", ERROR]]), "line 3 .* column 'parent'"),
         ("counterparties", xls([["name", "sector"], [ERROR]]), "line 2 .* column 'name'"),
         ("counterparties", xlsx([["name", "limit"], ["Oak", FORMULA]]), "line 2 .* column 'limit'"),
+        ("counterparties", xls([["name", "parent"], ["Oak"], ["Elm", FORMULA]]), "line 3 .* column 'parent'"),
         ("rates", "date,USD,GBP / 2026-03-31,1.15,#N/A", "line 2 has the error #N/A"),
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_an_error_cell_turns_reference_data_away_with_its_place(desk, kind, content, place):
     with pytest.raises(InputError, match=place):

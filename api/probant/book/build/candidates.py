@@ -19,13 +19,15 @@ _ANDS = ("", "and", "et", "und")
 class Candidates:
     """`of` gives those in whose range a party's rows are, and `doubts` why each is in the review queue.
 
-    Pairs of a crowd would be too many to hold. One party stands for it, as the candidate of all the others.
+    Pairs of a crowd would be too many to hold. One party stands for it: it is the candidate of all the others, and
+    brings them all into the range of each.
     """
 
     def __init__(self, resolution: Resolution, rulings: Rulings) -> None:
         self.of: dict[Party, set[Party]] = defaultdict(set)
         self.doubts: dict[Party, str] = {}
         self.crowded: set[Party] = set()  # Each is reviewed under the party that stands for its crowd.
+        self._heads: set[Party] = set()
         self._parties, self._rulings = resolution.parties, rulings
         self._keys = {party.key for party in self._parties}
         listed, unlisted = ([one for one in self._parties if one.is_listed == wanted] for wanted in (True, False))
@@ -43,6 +45,12 @@ class Candidates:
             for party, other in pairs:
                 if self._link(party, other, doubt) and self._link(other, party, doubt):
                     self.doubts[party] = doubt
+        # The rows of a stray name are with the holder of their number, and may be those of whoever it resembles.
+        for holder, stray in disputes:
+            if stray in resolution.strays and stray not in self.crowded:
+                self.of[holder] |= self.of[stray] - {holder}
+        self.doubts |= dict.fromkeys(self._heads, "crowd")
+        self.crowded -= self._heads
 
     def _link(self, party: Party, candidate: Party, doubt: str) -> bool:
         if party is candidate or self._rulings.are_apart(party, candidate):
@@ -114,8 +122,9 @@ class Candidates:
         head = plain[0] if len(plain) == 1 else self._new_head(label)
         for party in crowd:
             if party is not head and self._link(party, head, doubt):
+                self.of[head].add(party)
                 self.crowded.add(party)
-                self.doubts[head] = "crowd"
+                self._heads.add(head)
 
     def _new_head(self, label: str) -> Party:
         head = Party(label, [fold(label)], labels=Counter([label]), key=f"name:{squash(fold(label))}")

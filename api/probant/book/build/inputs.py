@@ -159,6 +159,7 @@ def _rules_digest() -> str:
             here / f"{name}.py"
             for name in (
                 "field_sources",
+                "strays",
                 "limits",
                 "ledger",
                 "entered",

@@ -1,15 +1,14 @@
 """Applying the stewards' decisions on names to one book, whatever has become of the names, numbers and lists since."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from probant.book.build.names import Resolution
 from probant.book.build.party import Party, loose
+from probant.book.build.strays import Lists
 from probant.model.folding import fold, squash
 from probant.store.corrections import Bearer, Change
-
-Lists = Callable[[], Iterable[list[Party]]]
 
 
 @dataclass
@@ -47,8 +46,12 @@ def apply_decisions(resolution: Resolution, decisions: Sequence[Change], every_l
     rulings.apart = {frozenset(party.survivor() for party in pair) for pair in denied}
     resolution.parties = [party for party in resolution.parties if not party.merged_into]
     resolution.owners = {naming: party.survivor() for naming, party in resolution.owners.items()}
-    disputes = ((naming, resolution.owners[naming], other) for naming, other in resolution.disputes.items())
-    resolution.disputes = {naming: other for naming, owner, other in disputes if not rulings.are_apart(owner, other)}
+    for naming, other in list(resolution.disputes.items()):
+        owner = resolution.owners[naming]
+        if other in resolution.strays and (other.merged_into or rulings.are_apart(owner, other)):
+            resolution.owners[naming] = resolution.disputes.pop(naming).survivor()
+        elif rulings.are_apart(owner, other):
+            del resolution.disputes[naming]
     return rulings
 
 

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from stdnum import lei as lei_number
 
 from probant.book.build.party import CROWD, Naming, Party, are_alike, loose
+from probant.book.build.strays import Lists, strays_of
 from probant.book.placeholders import is_placeholder_id, is_placeholder_name
 from probant.model.folding import fold, split_legal_form, squash
 
@@ -23,16 +24,20 @@ class Resolution:
     parties: list[Party]  # Listed ones first.
     owners: dict[Naming, Party]
     disputes: dict[Naming, Party]  # Where the list gives a row's id to another than its owner: that other.
+    strays: set[
+        Party
+    ]  # Each stands for a name whose rows went to the listed holder of their number, and disputes them.
 
 
-def resolve(listed: list[Party], namings: Mapping[Naming, int]) -> Resolution:
+def resolve(listed: list[Party], namings: Mapping[Naming, int], earlier_lists: Lists = tuple) -> Resolution:
     """Merge on ids, then on names. `namings` counts rows."""
     register = _Register(listed, namings)
     register.enter_by_ids()
     register.merge_identified_by_name()
     register.enter_by_name()
     owners = {naming: party.survivor() for naming, party in register.owners.items()}
-    return Resolution(register.named_and_keyed(), owners, register.disputes)
+    strays = register.dispute_strays(owners, earlier_lists)
+    return Resolution(register.named_and_keyed(), owners, register.disputes, strays)
 
 
 class _Register:
@@ -102,6 +107,24 @@ class _Register:
             if len(fits) != 1 and squashed not in bare:
                 bare[squashed] = self._enter()
             self._give(naming, fits[0] if len(fits) == 1 else bare[squashed])
+
+    def dispute_strays(self, owners: dict[Naming, Party], earlier_lists: Lists) -> set[Party]:
+        """An LEI has a checksum and is the same everywhere, so it vouches for any name."""
+        bare = {
+            naming: (self.folded[naming], party)
+            for naming, party in owners.items()
+            if party.is_listed and self.folded[naming] and not self._listed_as(self.folded[naming])
+        }
+        vouched = {pair for naming, pair in bare.items() if self.meant[naming].lei}
+        strays = strays_of(sorted(set(bare.values()) - vouched, key=lambda pair: (pair[0], pair[1].key)), earlier_lists)
+        for naming, pair in bare.items():
+            if stray := strays.get(pair):
+                self.disputes.setdefault(naming, stray)
+                stray.labels = (stray.labels or Counter()) + Counter({self.meant[naming].name or "": self.rows[naming]})
+        for holder in {holder for _, holder in strays}:
+            holder.spellings = [name for name in holder.spellings if (name, holder) not in strays]
+        self.unlisted += dict.fromkeys(strays.values())
+        return set(strays.values())
 
     def named_and_keyed(self) -> list[Party]:
         unlisted = [party for party in self.unlisted if not party.merged_into]

@@ -1,7 +1,8 @@
 """The three prepared sources about counterparties: who is in a book, under which names, and who each may be."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from probant.book.build.name_decisions import apply_decisions
 from probant.book.build.names import resolve
 from probant.book.build.party import Naming, Party
 from probant.book.build.placing import Placement
+from probant.book.catalog import Delivery
 from probant.book.duck import parquet
 from probant.book.placeholders import is_placeholder_id
 from probant.book.release.directory import Counterparty, Directory
@@ -38,12 +40,13 @@ def party_sources(
     # Each row as it is, and as it would be had no correction lapsed.
     both_ways = zip(_renamings(book.placements, applied), _renamings(book.placements), strict=True)
     lapses = [(now, otherwise) for (_, now), (_, otherwise) in both_ways if now != otherwise]
-    resolution = resolve(listed, +namings + Counter(otherwise for _, otherwise in lapses))
 
-    def every_list() -> Iterator[list[Party]]:
-        return (_read_reference(connection, path)[0] for path in map(book.rows_of, book.lists) if path.is_file())
+    def read(lists: Iterable[Delivery]) -> Iterator[list[Party]]:
+        return (_read_reference(connection, path)[0] for path in map(book.rows_of, lists) if path.is_file())
 
-    rulings = apply_decisions(resolution, [one for one in book.corrections if one.name], every_list)
+    earlier = list(takewhile(lambda one: one != book.reference, book.lists))
+    resolution = resolve(listed, +namings + Counter(otherwise for _, otherwise in lapses), lambda: read(earlier))
+    rulings = apply_decisions(resolution, [one for one in book.corrections if one.name], lambda: read(book.lists))
     candidates, owners = Candidates(resolution, rulings), resolution.owners
     for now, otherwise in lapses:
         if now in owners and otherwise in owners and owners[now] is not owners[otherwise]:

@@ -39,8 +39,10 @@ class Party:
     # Every id that its rows bear, which others may bear too. A number comes after its source.
     leis: set[str] = field(default_factory=set)
     numbers: set[tuple[str | None, str]] = field(default_factory=set)
+    listed_spellings: tuple[str, ...] = ()  # Those that it had before any row.
 
     def __post_init__(self) -> None:
+        self.listed_spellings = tuple(self.spellings)
         self.note_ids(self.lei, self.client_id, self.source)
 
     @property

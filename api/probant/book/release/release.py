@@ -42,6 +42,10 @@ _DOUBTS = """
     select
         exists (select 1 from fct_readings) as has_readings,
         exists (select 1 from fct_memberships where not is_certain) as has_candidates,
+        exists (
+            select 1 from fct_memberships join dim_counterparties using (counterparty_no)
+            where not is_certain and doubt = 'crowd'
+        ) as has_crowds,
         string_agg(distinct unsure_fields, ',') as unsure, string_agg(distinct unmapped_fields, ',') as unmapped
     from fct_category_totals
 """
@@ -51,6 +55,7 @@ Kept = TypeVar("Kept")
 class Doubts(NamedTuple):
     has_readings: bool
     has_candidates: bool
+    has_crowds: bool
     unsure: frozenset[str]  # The columns in which some row may have another value.
     unmapped: frozenset[str]
 
@@ -85,7 +90,7 @@ class Book:
         """Queries leave out what no row of this book calls for."""
         (row,) = self.fetch(_DOUBTS)
         unsure, unmapped = (frozenset((row[name] or "").split(",")) - {""} for name in ("unsure", "unmapped"))
-        return Doubts(row["has_readings"], row["has_candidates"], unsure, unmapped)
+        return Doubts(row["has_readings"], row["has_candidates"], row["has_crowds"], unsure, unmapped)
 
     @cached_property
     def sources_with_shared_ids(self) -> list[str]:

@@ -3,6 +3,8 @@
     ranges cost nothing per row. Term N leaves its aggregates in the columns aN...
 #}
 
+{% from 'macros.sql' import crowds %}
+
 {# An aggregate that is null as soon as one of its inputs is: a missing bound must not be passed over. #}
 {% macro strict(function, input, only=none) -%}
 {% set filter = ' filter (%s)' % only if only else '' %}
@@ -91,6 +93,8 @@
 {% set slot_no = loop.index0 %}
 {% for source in slot.sources(query, bind) %}
 {% set truth, book = slot.scope.tests(source), source.book %}
+{# A crowd's rows are added up once more, under the negative of its number, for the line of each bearer. #}
+{% set pools = book.doubts.has_crowds and query.keys | selectattr('name', 'in', ('counterparty', 'group')) | list %}
 {{ 'union all by name' if slot_no or not loop.first }}
 select
     {{ slot_no }} as slot, c.*,
@@ -98,7 +102,7 @@ select
     {% for key in query.keys %}
     {% set n = loop.index0 %}
     {% if key.name in ('counterparty', 'group') %}
-    party{{ n }}.key as k{{ n }}, party{{ n }}.name as label{{ n }}, member{{ n }}.is_certain is not false as own{{ n }},
+    party{{ n }}.key as k{{ n }}, party{{ n }}.name as label{{ n }}, member{{ n }}.is_certain is not false{{ ' and (typed%d < 0) is not true' % n if pools }} as own{{ n }},
     {% elif source.unmapped(key) != 'false' %}
     code{{ n }} as k{{ n }}, code{{ n }} is not distinct from typed{{ n }} as own{{ n }},
     {% else %}
@@ -110,7 +114,7 @@ from (
         {% for key in query.keys %}
         {% set n = loop.index0 %}
         {% if key.name in ('counterparty', 'group') %}
-        t.counterparty_no as typed{{ n }},
+        {{ 'coalesce(stand_in, t.counterparty_no)' if pools else 't.counterparty_no' }} as typed{{ n }},
         {% elif key.name == 'deal' %}
         {# In a ranking of deals, the settled rows that cannot make it share one cell. #}
         {% set may_rank = 'true' if not query.ranked_deals or source.kind != 'settled' else
@@ -135,6 +139,10 @@ from (
         {% endfor %}
         {{ counts(source, query.spans(source)) }}
     from {{ source.relation }} as t
+    {% if pools %}
+    left join (select distinct bearer_no, unnest([bearer_no, -head_no]) as stand_in from ({{ crowds(book) }}))
+        on t.counterparty_no = bearer_no
+    {% endif %}
     where {{ truth.possible }}{{ ' and t.rows_kept + t.rows_rejected + t.rows_doubtful > 0' if source.is_rollup }}
     group by all
     having count(*) > 0
@@ -142,7 +150,10 @@ from (
 {% for key in query.keys %}
 {% set n = loop.index0 %}
 {% if key.name in ('counterparty', 'group') %}
-left join {{ book.schema }}.fct_memberships as member{{ n }}
+left join {% if pools %}(
+    select level, subject_no, is_certain, unnest(if(is_certain, [counterparty_no], [counterparty_no, -counterparty_no])) as counterparty_no
+    from {{ book.schema }}.fct_memberships
+){% else %}{{ book.schema }}.fct_memberships{% endif %} as member{{ n }}
     on member{{ n }}.level = '{{ key.name }}' and c.typed{{ n }} = member{{ n }}.counterparty_no
 left join {{ parties(book, bind) }} as party{{ n }} on member{{ n }}.subject_no = party{{ n }}.counterparty_no
 {% elif source.unmapped(key) != 'false' %}

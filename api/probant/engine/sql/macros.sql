@@ -17,6 +17,23 @@ true
 {% endif %}
 {% endmacro %}
 
+{# The bearers of each name or id that has too many to be linked in pairs, under the one that stands for them. #}
+{% macro crowds(book) %}
+select subject_no as head_no, counterparty_no as bearer_no from {{ book.schema }}.fct_memberships
+where level = 'counterparty' and not is_certain
+    and subject_no in (select counterparty_no from {{ book.schema }}.dim_counterparties where doubt = 'crowd')
+{% endmacro %}
+
+{# Those whose rows are, or may be, those of the subjects that the caller's condition picks. #}
+{% macro members(book) %}
+select counterparty_no, is_certain from fct_memberships where {{ caller() }}
+{% if book.doubts.has_crowds %}
+union
+select bearer_no, false from ({{ crowds(book) }})
+where head_no in (select counterparty_no from fct_memberships where not is_certain and {{ caller() }})
+{% endif %}
+{% endmacro %}
+
 {# Whether `value` meets the plan's comparison, and whether some or every value from `low` to `high` does. #}
 {% macro meets(op, bound, bound_to, value) %}
 ({{ value }} {% if op == 'between' %}between {{ bound }} and {{ bound_to }}{% else %}{{ op }} {{ bound }}{% endif %})

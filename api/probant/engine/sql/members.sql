@@ -1,3 +1,2 @@
-select counterparty_no, is_certain
-from fct_memberships
-where level = {{ bind(level) }} and subject_no in ({{ numbers | numbers }})
+{% from 'macros.sql' import members %}
+{% call members(book) %}level = {{ bind(level) }} and subject_no in ({{ numbers | numbers }}){% endcall %}

@@ -1,9 +1,11 @@
+{% from 'macros.sql' import members %}
 {% set level = bind(level) %}
 select
     subject_no, counterparty_key, name, value, low, high, limit_amount, status, member_count,
     (
-        select list((counterparty_no, is_certain)) from fct_memberships
-        where level = {{ level }} and subject_no = {{ [number] | numbers }}
+        select list((counterparty_no, is_certain)) from (
+            {% call members(book) %}level = {{ level }} and subject_no = {{ [number] | numbers }}{% endcall %}
+        )
     ) as members
 from fct_subject_totals
 where level = {{ level }} and subject_no = {{ [number] | numbers }}

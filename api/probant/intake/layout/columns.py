@@ -15,7 +15,7 @@ from probant.model.fields import Fields, built_in_fields
 from probant.model.folding import fold
 
 # Roughly an amount, to tell kinds of columns and lines apart. Only the macros say what it is worth.
-FIGURE = r"^[^0-9:/]{0,5}[0-9][^a-zA-Z:/\-]*([eE][-+]?[0-9]+)?[^0-9:/]{0,10}$"
+FIGURE = r"^[^0-9:/]{0,5}[0-9０-９][^a-zA-Z:/\-]*([eE][-+]?[0-9]+)?[^0-9:/]{0,10}$"
 _FIGURE = re.compile(FIGURE)
 SET = "--set "  # Opens the header of a column that --set stands for.
 _MOST_CHOICES = 12

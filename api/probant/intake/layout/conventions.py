@@ -1,5 +1,6 @@
 """Settling a table's decimal mark from all of its rows, or asking for it."""
 
+import re
 from typing import Any
 
 from probant.book.macros import render
@@ -10,7 +11,8 @@ from probant.intake.options import LoadOptions
 from probant.intake.questions import Answer, ask
 
 # Spares the grammar most rows. Every amount that has two readings is among these.
-_MAY_BE_OPEN = r"^[^0-9]*[0-9]{1,3}[.,][0-9]{3}[^0-9]*$"
+_MAY_BE_OPEN = r"^\PN*\pN{1,3}[.,．，]\pN{3}\PN*$"
+_MARKS = {",": "[,，]", ".": "[.．]"}
 
 
 def decimal_mark(landed: Landed, given: LoadOptions, remembered: LoadOptions) -> DecimalMark:
@@ -34,7 +36,7 @@ def decimal_mark(landed: Landed, given: LoadOptions, remembered: LoadOptions) ->
             return marks[0] if len(marks) == 1 else "mixed"
     if remembered.decimal:
         return remembered.decimal
-    if first(f"not contains(cell, '{',' if ',' in doubtful[1] else '.'}') and {is_open}"):
+    if first(f"not regexp_matches(cell, '{_MARKS[_mark_in(doubtful[1])]}') and {is_open}"):
         return "mixed"
     return _ask_mark(*doubtful)
 
@@ -47,8 +49,12 @@ def mark_of(rows: list[Record], cells: list[str]) -> DecimalMark:
     return "mixed" if ("." in shown) == ("," in shown) else "." if "." in shown else ","
 
 
+def _mark_in(cell: str) -> str:
+    return "," if re.search(_MARKS[","], cell) else "."
+
+
 def _ask_mark(line: int, cell: str) -> DecimalMark:
-    mark, other = (",", ".") if "," in cell else (".", ",")
+    mark, other = (",", ".") if _mark_in(cell) == "," else (".", ",")
     answers = Answer("groups", "--decimal", other), Answer("decimals", "--decimal", mark)
     ask("decimal_mark", *answers, line=line, cell=cell.strip(), mark=mark)
     return "mixed"

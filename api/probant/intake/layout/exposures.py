@@ -50,6 +50,7 @@ class ReadFile:
     remarks: list[Remark]
     remembers: dict[str, Any]
     report: FileReport
+    ends_in_a_total: bool  # Or in a count of its rows.
 
 
 def read_exposures(
@@ -83,7 +84,9 @@ def read_exposures(
     parts = [part.model_copy(update={"unread_sheets": unread}) for part in _without_dropped(scan, parts, verdict)]
     report = _report(scan, parts, datings, notes + verdict.notes)
     dropped = sorted(claim.position for _, claim in verdict.dropped)
-    return ReadFile(original, path, parts, datings, dropped, verdict.remarks, memory.merged(given), report)
+    totals = [one.position for one in scan.claims if not one.is_landed] + [position + 1 for position in dropped]
+    remembers = memory.merged(given)
+    return ReadFile(original, path, parts, datings, dropped, verdict.remarks, remembers, report, scan.rows in totals)
 
 
 def _choose(sheets: list[Sheet], given: LoadOptions, memory: Memory) -> tuple[list[tuple[Sheet, Table]], LoadOptions]:
@@ -200,6 +203,8 @@ def _without_dropped(scan: Scan, parts: list[Part], verdict: Verdict) -> list[Pa
 def _report(scan: Scan, parts: list[Part], datings: dict[int, Dating], notes: list[str]) -> FileReport:
     first = parts[0]
     notes = notes + [note for _, table in scan.tables for note in table.notes]
+    if dittos := sum(table.dittos.count for _, table in scan.tables):
+        notes.append(f"Ditto marks stand for the cell above them ({dittos:,}).")
     for part in parts[1:]:
         differences = [f"{name} from {one!r}" for name, one in part.columns.items() if first.columns.get(name) != one]
         differences += [f"currency {part.currency}"] * (part.currency != first.currency)

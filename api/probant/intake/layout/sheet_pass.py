@@ -1,5 +1,6 @@
 """One pass over a sheet: rows go to Parquet, and every other line is counted under its kind."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -14,6 +15,7 @@ from probant.intake.layout import vocabulary
 from probant.intake.layout.claims import LANDED, Claim
 from probant.intake.layout.columns import ColumnError, is_figure
 from probant.intake.layout.lines import Kind, Line, suspects
+from probant.intake.layout.spills import Spill, spills_of
 from probant.intake.layout.tables import ROWS_JUDGED, Table, is_header, read_table
 from probant.intake.layout.titles import holds_a_date, names_a_unit
 from probant.intake.layout.units import currency_code, split_unit
@@ -44,6 +46,7 @@ class Scanner:
     def __init__(self, writer: RowWriter, options: LoadOptions, progress: Progress):
         self.scan = Scan()
         self._writer, self._options, self._progress = writer, options, progress
+        self._spills: dict[int, list[Spill]] = {}  # By part.
         self._text: list[Record] = []  # The lines of text since the last row.
         self._follows_a_row = False
         self._has_ended = False  # After a grand total, only a full row is a row.
@@ -63,11 +66,14 @@ class Scanner:
             if self.scan.rows // _ROWS_PER_MESSAGE > before // _ROWS_PER_MESSAGE:
                 self._progress(f"{self.scan.rows:,} rows read")
         self.scan.footers += self._text
+        for spill in itertools.chain.from_iterable(self._spills.values()):
+            spill.ask()
 
     def _open(self, table: Table) -> None:
         if len(self.scan.tables) == bounds.MAX_TABLES:
             raise InputError(f"it stacks more than {bounds.MAX_TABLES:,} tables.", "Save it as one table.")
         self.scan.tables.append((self._sheet, table))
+        self._spills[len(self.scan.tables)] = spills_of(table.columns, self._sheet.separator, table.columns.money)
         self._table, self._others = table, other_columns(table)
         table.titles, self._text = self._text, []
         self._has_ended = self._is_foreign = False
@@ -93,7 +99,9 @@ class Scanner:
         if len(rows):
             if table.rows > len(table.columns.rows):
                 table.late_values.watch(rows)
-            self._writer.write(landed(rows, table, part_no, others))
+            for spill in self._spills[part_no]:
+                spill.watch(rows)
+            self._writer.write(landed(table.dittos.filled(rows), table, part_no, others))
         return done
 
     def _judge(self, record: Record, block: Block, index: int) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from probant.intake.formats.grid import Record
 from probant.intake.layout import vocabulary
 from probant.intake.layout.columns import ColumnError, Columns, is_blank, is_figure
+from probant.intake.layout.dittos import Dittos
 from probant.intake.layout.fields import NAME_FIELDS, find_fields
 from probant.intake.layout.headers import columns_headed, joined, second_line_of
 from probant.intake.layout.late_values import LateValues
@@ -45,6 +46,10 @@ class Table:
     @functools.cached_property
     def late_values(self) -> LateValues:
         return LateValues(self.columns)
+
+    @functools.cached_property
+    def dittos(self) -> Dittos:
+        return Dittos(self.columns)
 
     @functools.cached_property
     def width(self) -> int:

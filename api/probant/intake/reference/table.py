@@ -9,11 +9,12 @@ from probant.book.catalog import Part
 from probant.book.field_places import other_keys
 from probant.book.placeholders import is_error
 from probant.intake.deliveries.drafts import Original
-from probant.intake.formats.grid import Record, Sheet
+from probant.intake.formats.grid import Block, Record, Sheet
 from probant.intake.layout import vocabulary
 from probant.intake.layout.columns import ColumnError, Columns, places_of
 from probant.intake.layout.lines import Kind
 from probant.intake.layout.optional_fields import declined, take_claimed, take_usual
+from probant.intake.layout.spills import spills_of
 from probant.intake.layout.tables import likeliest_header
 from probant.intake.options import FIELDS, LoadOptions
 from probant.intake.questions import put
@@ -45,6 +46,9 @@ class Listing:
                 listing.footers += [record] * (kind is Kind.NOTE)
         if not listing.rows:
             raise InputError("it has a header and no rows.", "Check that the export finished, and load it again.")
+        for spill in spills_of(columns, sheet.separator, ("limit", "rate", "amount", "debit", "credit")):
+            spill.watch(Block.of(listing.rows))
+            spill.ask()
         return listing
 
     def cells(self, name: str) -> list[str]:

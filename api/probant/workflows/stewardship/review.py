@@ -240,7 +240,7 @@ def _problems(row: Row, found: Row) -> list[str]:
 
 def _rulings(row: Row, found: Row) -> Row:
     """The decisions that settle a row's doubt for later deliveries too."""
-    deal = {"source": row["source"], "deal": row["exposure_id"]}
+    deal = {"source": row["source"]} | ({"deal": row["exposure_id"]} if row["exposure_id"] else {})
     if found["shared_with"]:
         return {
             "actions": ["repeats", "prevails", "distinct"],

@@ -1,0 +1,62 @@
+"""Where commas part the cells, 1,200 with no quotes is two cells. The line is no wider for it if its last was empty."""
+
+import re
+from collections.abc import Collection
+
+import numpy as np
+import pyarrow.compute as pc
+
+from probant.intake.formats.grid import Block, Record
+from probant.intake.layout import vocabulary
+from probant.intake.layout.columns import FIGURE, Columns
+from probant.intake.questions import confirm
+
+_THOUSANDS = r"^[^0-9]{0,5}[1-9][0-9]{0,2},[0-9]{3}(\.[0-9]+)?[^0-9]{0,5}$"
+_DECIMALS = r"^[^0-9]{0,5}[0-9][0-9. ']*,[0-9]{1,3}[^0-9]{0,5}$"
+_WORDS = r"\pL{4}|^[A-Z]{3}$"
+_FIELDS_OF_WORDS = ("as_of", "counterparty", "name", "parent", "aliases", "guarantor", "country")
+
+
+class Spill:
+    """Watches the column after one of sums, until it shows numbers of its own."""
+
+    def __init__(self, columns: Columns, index: int) -> None:
+        self._columns, self._index = columns, index
+        self._first: dict[str, Record] = {}  # By pattern, the first row whose two cells make one number.
+        self._has_numbers = self._has_words = self._has_blanks = self._has_short_lines = False
+        self._field = next((name for name, place in columns.found.items() if place == index + 1), None)
+
+    def watch(self, rows: Block) -> None:
+        if self._has_numbers:
+            return
+        sums, beside = rows.column(self._index), rows.column(self._index + 1)
+        self._has_blanks |= beside.null_count > 0
+        self._has_short_lines |= bool((rows.widths <= self._index + 1).any())
+        cells = pc.unique(beside).drop_null()
+        figures = cells.filter(pc.match_substring_regex(cells, FIGURE))
+        self._has_words |= pc.match_substring_regex(cells, _WORDS).true_count > 0
+        if not len(figures):
+            return
+        # A line that is too wide is rejected as it is.
+        is_open = pc.and_(pc.is_in(beside, figures), rows.widths <= len(self._columns.header.cells))
+        pairs = pc.binary_join_element_wise(sums, beside, ",")
+        for pattern in (_THOUSANDS, _DECIMALS):
+            fits = pc.and_(is_open, pc.match_substring_regex(pairs, pattern).fill_null(False))
+            if fits.true_count and pattern not in self._first:
+                self._first[pattern] = rows.take(np.array([pc.index(fits, True).as_py()])).records()[0]
+            is_open = pc.and_not(is_open, fits)
+        self._has_numbers = is_open.true_count > 0 and self._field != "as_of"
+
+    def ask(self) -> None:
+        header = Record(0, self._columns.headers).cell(self._index + 1)
+        is_for_words = not header or self._field in _FIELDS_OF_WORDS or vocabulary.score("other.remark", header) > 0
+        for pattern, row in self._first.items() if not self._has_numbers else ():
+            head, tail = row.cell(self._index), row.cell(self._index + 1)
+            is_odd = (self._has_short_lines if self._field else self._has_blanks) or re.match("000", tail)
+            if is_for_words or self._has_words or (pattern == _THOUSANDS and is_odd):
+                confirm("split_amount", header or f"#{self._index + 2}", line=row.line, head=head, tail=tail)
+
+
+def spills_of(columns: Columns, separator: str, names: Collection[str]) -> list[Spill]:
+    places = [columns.found[name] for name in names if name in columns.found and separator == ","]
+    return [Spill(columns, index) for index in places if index < len(columns.header.cells) - 1]
