@@ -37,8 +37,12 @@ def write_workbook(
     headers: Sequence[str],
     rows: Iterable[Sequence[object]],
     inputs: Mapping[str, Sequence[str]] | None = None,
+    notes: Sequence[str] = (),
 ) -> None:
-    """Rows past Excel's limit go on further sheets. `inputs` names the columns to fill in, with their choices."""
+    """Rows past Excel's limit go on further sheets. `inputs` names the columns to fill in, with their choices.
+
+    `notes` go on a last sheet, which the first of them names.
+    """
     import xlsxwriter
 
     with tempfile.TemporaryDirectory(prefix="probant-") as scratch:
@@ -50,6 +54,11 @@ def write_workbook(
             sheet.fill(itertools.chain(first, itertools.islice(remaining, ROWS_PER_SHEET - 1)))
             if not (first := list(itertools.islice(remaining, 1))):
                 break
+        if notes:
+            last = workbook.add_worksheet(notes[0])
+            last.set_column(0, 0, 120, workbook.add_format({"text_wrap": True, "valign": "top"}))
+            for row, note in enumerate(notes):
+                last.write_string(row, 0, note)
         try:
             workbook.close()
         except xlsxwriter.exceptions.FileCreateError as error:

@@ -9,6 +9,7 @@ from sqlalchemy import Connection
 
 from probant.model.errors import InputError, NotFoundError
 from probant.model.folding import fold
+from probant.model.worded import ConflictError
 from probant.store import audit
 from probant.store.database import Store
 
@@ -100,14 +101,18 @@ class Correction(Change):
         return self.withdrawal_asked.author if self.withdrawal_asked else None if self.is_active else self.author
 
     def can_be_approved_by(self, person: str) -> bool:
-        return self.proposer is not None and (fold(person) or person) != (fold(self.proposer) or self.proposer)
+        return self.proposer is not None and not is_same_person(person, self.proposer)
+
+
+def is_same_person(one: str, other: str) -> bool:
+    return (fold(one) or one) == (fold(other) or other)
 
 
 def add_corrections(store: Store, changes: Sequence[Change], author: str) -> list[Correction]:
     """Record all of them, or none."""
     held = {"needs_approval": True} if _needs_second_person(store) else {}
     with store.write() as connection:
-        first = max((int(entry.ref or 0) for entry in audit.find(connection, MADE)), default=0) + 1
+        first = _last(connection) + 1
         return [
             _correction(audit.append(connection, MADE, author, one.model_dump(exclude_none=True) | held, str(number)))
             for number, one in enumerate(changes, first)
@@ -128,10 +133,10 @@ def withdraw_correction(store: Store, correction_id: int, author: str, reason: s
         return _one(connection, correction_id)
 
 
-def approve_corrections(store: Store, ids: Sequence[int], approver: str) -> list[Correction]:
-    """Approve what each one awaits, which is itself or its withdrawal: all of them, or none."""
+def approve_corrections(store: Store, ids: Sequence[int], approver: str, withdrawal: bool) -> list[Correction]:
+    """Approve them, or their withdrawal: all of them, or none."""
     with store.write() as connection:
-        for found in _awaiting(connection, ids):
+        for found in _awaiting(connection, ids, withdrawal):
             if not found.can_be_approved_by(approver):
                 raise InputError(
                     f"{found.proposer} asked for this change to correction {found.id}, and cannot also approve it.",
@@ -141,10 +146,12 @@ def approve_corrections(store: Store, ids: Sequence[int], approver: str) -> list
         return [_one(connection, number) for number in dict.fromkeys(ids)]
 
 
-def reject_corrections(store: Store, ids: Sequence[int], author: str, reason: str) -> list[Correction]:
+def reject_corrections(
+    store: Store, ids: Sequence[int], author: str, reason: str, withdrawal: bool
+) -> list[Correction]:
     """Turn down what each one awaits. That moves no figure, so its proposer may do it too."""
     with store.write() as connection:
-        for found in _awaiting(connection, ids):
+        for found in _awaiting(connection, ids, withdrawal):
             kind = WITHDRAWAL_REJECTED if found.withdrawal_asked else WITHDRAWN
             audit.append(connection, kind, author, {"reason": reason}, ref=str(found.id))
         return [_one(connection, number) for number in dict.fromkeys(ids)]
@@ -156,6 +163,14 @@ def all_corrections(store: Store) -> list[Correction]:
         return []
     with store.read() as connection:
         return _ledger(connection)
+
+
+def last_correction(store: Store) -> int:
+    """Its number, or 0."""
+    if not store.exists:
+        return 0
+    with store.read() as connection:
+        return _last(connection)
 
 
 def standing_corrections(store: Store) -> list[Correction]:
@@ -183,17 +198,25 @@ def _needs_second_person(store: Store) -> bool:
     return store.workspace.policy().access.second_approver
 
 
+def _last(connection: Connection) -> int:
+    return max((int(entry.ref or 0) for entry in audit.find(connection, MADE)), default=0)
+
+
 def _one(connection: Connection, correction_id: int) -> Correction:
     for found in _ledger(connection, str(correction_id)):
         return found
     raise NotFoundError(f"There is no correction {correction_id}.", "`probant correct list` shows them.")
 
 
-def _awaiting(connection: Connection, ids: Sequence[int]) -> list[Correction]:
+def _awaiting(connection: Connection, ids: Sequence[int], withdrawal: bool) -> list[Correction]:
+    """The caller says which they saw, since approving a withdrawal does the opposite of approving a correction."""
     found = [_one(connection, number) for number in dict.fromkeys(ids)]
     for one in found:
         if one.proposer is None:
             raise InputError(f"Correction {one.id} awaits no approval.", "`probant correct list` shows those that do.")
+        if bool(one.withdrawal_asked) != withdrawal:
+            key = "no_withdrawal_awaits" if withdrawal else "withdrawal_awaits"
+            raise ConflictError(key, number=one.id, who=one.proposer)
     return found
 
 

@@ -8,9 +8,8 @@ from sqlalchemy import Connection
 
 from probant.model.answer import Number
 from probant.model.errors import InputError, NotFoundError
-from probant.model.folding import fold
 from probant.store import audit
-from probant.store.corrections import Approval, Withdrawal
+from probant.store.corrections import Approval, Withdrawal, is_same_person
 from probant.store.database import Store
 
 MADE, APPROVED, WITHDRAWN = "excess", "excess_approved", "excess_withdrawn"
@@ -61,7 +60,7 @@ def approve_excess(store: Store, number: int, approver: str) -> Excess:
         found = _one(connection, number)
         if not found.is_awaiting:
             raise InputError(f"Excess {number} awaits no approval.", "`probant excess list` shows those that do.")
-        if (fold(approver) or approver) == (fold(found.author) or found.author):
+        if is_same_person(approver, found.author):
             raise InputError(
                 f"{found.author} asked for excess {number}, and cannot also approve it.",
                 "Have another steward approve it.",

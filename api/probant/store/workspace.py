@@ -11,6 +11,8 @@ from probant.model.policy import Policy, read_policy
 
 DEFAULT_HOME = ".probant"
 
+STAGED_POLICY = ".probant.toml.edit-"
+
 
 @dataclass(frozen=True)
 class Workspace:
@@ -51,7 +53,15 @@ class Workspace:
 
     def policy(self) -> Policy:
         """The policy as it stands now. A release keeps its own copy."""
+        if self.staged_policies():
+            from probant.store.policy_file import finish_saving
+
+            finish_saving(self)
         return read_policy(self.policy_file)
+
+    def staged_policies(self) -> list[Path]:
+        """Texts that an edit is about to put in the policy's place, or was when it was killed."""
+        return list(self.policy_file.resolve().parent.glob(f"{STAGED_POLICY}*"))
 
     @contextmanager
     def lock(self, name: str) -> Iterator[None]:

@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from probant.model.errors import ProbantError
 from probant.model.policy.access import Role
+from probant.model.worded import WordedError
 from probant.web.callers import LOCAL_CALLER, Caller, Doorkeeper
 from probant.web.problems import MEDIA_TYPE, RequestError, log_fault, problem_body
 from probant.web.rate_limit import RateLimit
@@ -21,6 +22,7 @@ App = Callable[[Message, Receive, Send], Awaitable[None]]
 
 CALLER = "probant.caller"  # Where the ASGI scope holds the `Caller`, or None for a stranger on an open path.
 CSRF_IS_DUE = "probant.csrf_is_due"  # Set for a form, whose token is in a body that only Flask reads.
+TURNED_AWAY = "probant.turned_away"  # A failure that Flask is to show as a page, in place of any route.
 CSRF_FIELD = "csrf_token"
 SIGN_IN = "/sign-in"
 BODY_LIMIT = 2**20
@@ -33,6 +35,10 @@ class TurnedAwayError(RequestError):
     def __init__(self, status: int, cause: str, next_step: str, headers: Mapping[str, str]) -> None:
         super().__init__(status, cause, next_step)
         self.headers = headers
+
+
+class TooLargeError(WordedError):
+    http_status = 413
 
 
 class Gate:
@@ -58,6 +64,8 @@ class Gate:
                 receive = await _gather_chunks(scope, receive)
         except ProbantError as error:
             log_fault(error, scope.get("method"), scope["path"])
+            if error.http_status in (413, 429) and "text/html" in headers.get("accept", ""):
+                return await self.app(_page_about(error, scope), _no_body, send)
             return await _turn_away(error, send)
         return await self.app(scope, receive, send)
 
@@ -116,7 +124,17 @@ def _stranger(scope: Message, headers: Mapping[str, str]) -> TurnedAwayError:
 
 def _check_size(size: int, limit: int) -> None:
     if size > limit:
-        raise RequestError(413, f"The request's body is over {limit:,} bytes.", "Send less at a time.")
+        raise TooLargeError("too_large", megabytes=f"{limit / 2**20:.0f}", limit=limit)
+
+
+def _page_about(error: ProbantError, scope: Message) -> Message:
+    kept = [header for header in scope["headers"] if header[0] in (b"host", b"accept", b"accept-language", b"cookie")]
+    plain = {"method": "GET", "path": "/", "raw_path": b"/", "query_string": b"", "headers": kept}
+    return {CALLER: None, **scope, **plain, CSRF_IS_DUE: False, TURNED_AWAY: error}
+
+
+async def _no_body() -> Message:
+    return {"type": "http.request", "body": b""}
 
 
 async def _gather_chunks(scope: Message, receive: Receive) -> Receive:

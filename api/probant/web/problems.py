@@ -4,7 +4,7 @@ import json
 import logging
 from http import HTTPStatus
 
-from flask import Flask, Response, request
+from flask import Flask, Response, g, request
 from pydantic import BaseModel, Field, ValidationError
 from werkzeug.exceptions import HTTPException, MethodNotAllowed, NotFound
 
@@ -48,6 +48,7 @@ def problem_body(error: ProbantError, faults: list[FieldFault] | None = None) ->
 
 
 def problem_response(error: ProbantError, faults: list[FieldFault] | None = None) -> Response:
+    g.error = error  # For a page to say in its own way.
     return Response(problem_body(error, faults), error.http_status, mimetype=MEDIA_TYPE)
 
 

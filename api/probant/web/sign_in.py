@@ -5,11 +5,13 @@ import re
 
 from flask import Blueprint, redirect, render_template, request
 from flask.typing import ResponseReturnValue
+from werkzeug import Response
 
-from probant.store.tokens import close_session, open_session
+from probant.store.tokens import Token, close_session, open_session
 from probant.web.callers import COOKIE, LOCAL_CALLER, active_token
 from probant.web.gate import SIGN_IN
 from probant.web.roles import needs, viewer
+from probant.web.ui.signing import NAME_COOKIE
 from probant.web.views import service
 
 blueprint = Blueprint("sign_in", __name__)
@@ -30,10 +32,13 @@ def enter() -> ResponseReturnValue:
     token = active_token(service().store, request.form.get("token", ""))
     if token is None:
         return render_template("sign_in.html", destination=_destination(), failed=True), 401
+    return signed_in(redirect(_destination(), 303), token)
+
+
+def signed_in(response: Response, token: Token) -> Response:
     lifetime = datetime.timedelta(hours=service().workspace.policy().access.session_hours)
     secret = open_session(service().store, token, lifetime)
     is_https = request.is_secure or (request.origin or "").startswith("https:")
-    response = redirect(_destination(), 303)
     response.set_cookie(COOKIE, secret, max_age=lifetime, httponly=True, samesite="Lax", secure=is_https)
     return response
 
@@ -45,6 +50,7 @@ def leave() -> ResponseReturnValue:
         close_session(service().store, secret)
     response = redirect(SIGN_IN, 303)
     response.delete_cookie(COOKIE)
+    response.delete_cookie(NAME_COOKIE)
     return response
 
 

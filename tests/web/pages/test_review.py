@@ -70,7 +70,7 @@ def test_a_reloaded_form_does_not_undo_a_newer_correction(desk, steward):
     steward.post("/data/review", value="200", seen=0, **form)
     assert 'name="seen" value="1"' in steward.html
     steward.post("/data/review", value="250", seen=1, **form)
-    assert "Correction 1, by local" in steward.post("/data/review", 400, value="200", seen=0, **form)
+    assert "Correction 2, by local" in steward.post("/data/review", 400, value="200", seen=0, **form)
     assert [one.id for one in active_corrections(desk.store)] == [1, 2]
     assert "Overridden by 2" in steward.get("/data/corrections")
     steward.post("/data/review", action="exclude", row=form["row"][:-1] + "8", reason="Another row", seen=0)

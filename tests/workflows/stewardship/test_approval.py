@@ -44,8 +44,9 @@ def test_a_withdrawal_needs_a_second_person_too(desk, home):
     for decision, outcome in ((("reject", "--reason", "No"), ("pending", True)), (("approve",), ("withdrawn", False))):
         probant(home, "correct", "withdraw", 1, "--reason", "Wrong row", "--author", "bea")
         assert standing(desk) == ("awaiting_approval", True)
-        probant(home, "correct", "approve", 1, "--author", "bea", status=2)
-        probant(home, "correct", *decision, 1)
+        probant(home, "correct", "approve", "--withdrawal", 1, "--author", "bea", status=2)
+        assert "request to withdraw" in probant(home, "correct", *decision, 1, status=2)
+        probant(home, "correct", *decision, "--withdrawal", 1)
         assert standing(desk) == outcome
 
 

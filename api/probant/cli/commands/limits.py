@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from probant.cli.answers import print_answer
 from probant.cli.options import ISO_DATE, date_option, json_option, local_user, with_workspace
+from probant.cli.policy_edits import say_outcome
 from probant.cli.printing import print_json, print_table, say
 from probant.engine.limits.rules import Rule
 from probant.engine.limits.wording import quantity, sentence
@@ -15,15 +16,19 @@ from probant.language.words import words_in
 from probant.model.errors import InputError
 from probant.model.plan import Plan
 from probant.model.policy.limit_rules import LimitRule
+from probant.model.worded import WordedError
 from probant.service import Service
 from probant.store.workspace import Workspace
-from probant.workflows.limits.policy_file import add_rule, remove_rule
-from probant.workflows.limits.reading import read_amount, read_plan, said, unit_in
+from probant.workflows.limits.drafting import draft_rule, rule_named, rule_setting
+from probant.workflows.limits.reading import read_plan, said, unit_in
 from probant.workflows.limits.standing import request_on
+from probant.workflows.policy.draft import draft_policy, setting
+from probant.workflows.policy.edits import edit_policy
+from probant.workflows.policy.text import RULES
 from probant.workflows.stewardship.context import release_if_any
 
 _LINES_SHOWN = 5
-_NEXT_STEP = "Run `probant build` to put it into effect. No date is built again for that."
+_reason_option = click.option("--reason", default="", help="Why. The audit log keeps it.")
 
 
 @click.group()
@@ -40,6 +45,7 @@ def command() -> None:
 @click.option("--from", "start", type=ISO_DATE, metavar="DATE", help="Its first day.  [default: every date]")
 @click.option("--replace", is_flag=True, help="Take the place of the limit of that name.")
 @click.option("--dry-run", is_flag=True, help="Show the reading and how it stands, and store nothing.")
+@_reason_option
 @with_workspace
 def add(
     workspace: Workspace,
@@ -51,6 +57,7 @@ def add(
     start: date | None,
     replace: bool,
     dry_run: bool,
+    reason: str,
 ) -> None:
     """Read WORDS once, show what was understood, and store its plan in the policy.
 
@@ -66,32 +73,25 @@ def add(
     unit = unit_in(plan.measures[0], release.contents)
     if bare := next((one for one in lines if "=" not in one), None):
         raise InputError(f"--line {bare} gives no amount.", "Write it as KEY=AMOUNT, such as Italy=600m.")
-
-    def amount(text: str) -> Decimal | dict[date, Decimal]:
-        found = read_amount(text, unit, release.contents, language)
-        return {start: found} if start else found
-
-    own = {key.strip(): amount(text) for key, _, text in (one.rpartition("=") for one in lines)}
-    try:
-        given = {"name": name, "plan": plan, "lines": own, "max" if least is None else "min": amount(threshold)}
-        rule = LimitRule.model_validate(given)
-    except ValidationError as error:
-        fault = error.errors()[0]
-        place = "".join(f" ({step})" for step in fault["loc"][:1])
-        raise InputError(f"That makes no limit{place}: {fault['msg'].removeprefix('Value error, ')}.") from None
+    if not replace and rule_named(name, workspace.policy()):
+        raise WordedError("name_taken", name=name)
+    own = {key.strip(): {start: text} for key, _, text in (one.rpartition("=") for one in lines)}
+    rule = draft_rule(name, plan, {start: threshold}, own, release.contents, language, is_floor=most is None)
     reading, request = said(plan, release.contents, language), request_on(release, service.store)
+    settings = [rule_setting(rule, release.contents, language)]
+    if rule == rule_named(name, workspace.policy()):
+        return say(f"“{rule.name}” is in the policy already, as it is.")
+    draft_policy(service, settings)
     say(f"Read as: {reading}", bold=True)
     say(f"{'Each line' if plan.by else 'It'} must be {_bound(rule, unit)}.")
     if rule.threshold_at(request.book.date) is not None:
         measured = Rule(request, rule, request.book)
-        if measured.stray_lines:
-            raise InputError(measured.stray_lines[0], "Mend that --line.")
         say(f"At {request.book.date}:")
         for line in measured.lines[:_LINES_SHOWN]:
             say(f"  {sentence(request.words, line.figure(request))}")
     if not dry_run:
-        add_rule(service.store, rule, reading, local_user(), replace=replace)
-        say(f"“{rule.name}” is in {workspace.policy_file.name}. {_NEXT_STEP}")
+        say_outcome(edit_policy(service, settings, local_user(), reason))
+    return None
 
 
 @command.command("list")
@@ -139,11 +139,13 @@ def show(workspace: Workspace, names: tuple[str, ...], day: date | None, since: 
 
 @command.command()
 @click.argument("name")
+@_reason_option
 @with_workspace
-def remove(workspace: Workspace, name: str) -> None:
+def remove(workspace: Workspace, name: str, reason: str) -> None:
     """Take a rule out of the policy. The audit log keeps it."""
-    remove_rule(Service(workspace).store, name, local_user())
-    say(f"“{name}” is out of {workspace.policy_file.name}. {_NEXT_STEP}")
+    if not (rule := rule_named(name, workspace.policy())):
+        raise WordedError("no_such_limit", name=name)
+    say_outcome(edit_policy(Service(workspace), [setting(*RULES, rule.name, to=None)], local_user(), reason))
 
 
 def _bound(rule: LimitRule, unit: str) -> str:

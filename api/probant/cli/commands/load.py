@@ -179,11 +179,6 @@ def _options(given: dict[str, Any]) -> "LoadOptions":
 
 
 def _amount(text: str | None, decimal: Any) -> Decimal | None:
-    from probant.intake.layout.values import marks_shown, read_amounts
+    from probant.intake.layout.values import typed_amount
 
-    if text is None:
-        return None
-    (amount,) = read_amounts([text], decimal or ".")
-    if amount is None or (not decimal and "," in text and marks_shown([text]) == ["open"]):
-        raise InputError(f"--control-total {text!r} is not clearly an amount.", "Write it in digits, as in 1234567.89.")
-    return amount
+    return None if text is None else typed_amount(text, decimal)

@@ -12,6 +12,8 @@ from probant.store.workspace import Workspace
 from probant.workflows.stewardship import correcting
 from probant.workflows.stewardship.ledger import read_ledger
 
+_withdrawal_option = click.option("--withdrawal", is_flag=True, help="Decide on the request to withdraw them.")
+
 
 @click.command()
 @click.argument("sheet", type=click.Path(exists=True, dir_okay=False, path_type=Path))
@@ -41,35 +43,37 @@ def withdraw(workspace: Workspace, number: int, author: str, reason: str) -> Non
     if correcting.withdraw(Service(workspace), number, author, reason).withdrawal:
         say(f"Correction {number} is withdrawn. {NEXT_STEP}")
     else:
-        say(f"Correction {number} stands until its withdrawal is approved. {SECOND_PERSON} {number}`.")
+        say(f"Correction {number} stands until its withdrawal is approved. {SECOND_PERSON} --withdrawal {number}`.")
 
 
 @click.command()
 @click.argument("numbers", type=click.IntRange(1), nargs=-1, required=True)
+@_withdrawal_option
 @author_option
 @with_workspace
-def approve(workspace: Workspace, numbers: tuple[int, ...], author: str) -> None:
+def approve(workspace: Workspace, numbers: tuple[int, ...], withdrawal: bool, author: str) -> None:
     """Approve another person's corrections or withdrawals, where the policy asks for a second approver.
 
     \b
         probant correct approve 3 4
     """
-    for one in correcting.approve(Service(workspace), numbers, author):
+    for one in correcting.approve(Service(workspace), numbers, author, withdrawal=withdrawal):
         say(f"Correction {one.id} is {'withdrawn' if one.withdrawal else 'approved'}.")
     say(NEXT_STEP)
 
 
 @click.command()
 @click.argument("numbers", type=click.IntRange(1), nargs=-1, required=True)
+@_withdrawal_option
 @signed
 @with_workspace
-def reject(workspace: Workspace, numbers: tuple[int, ...], author: str, reason: str) -> None:
+def reject(workspace: Workspace, numbers: tuple[int, ...], withdrawal: bool, author: str, reason: str) -> None:
     """Turn down corrections or withdrawals that await approval.
 
     \b
         probant correct reject 5 --reason "The agreement says otherwise"
     """
-    for one in correcting.reject(Service(workspace), numbers, author, reason):
+    for one in correcting.reject(Service(workspace), numbers, author, reason, withdrawal=withdrawal):
         say(f"Correction {one.id} {'is withdrawn' if one.withdrawal else 'stands'}.")
 
 
@@ -85,7 +89,8 @@ def list_corrections(workspace: Workspace, as_json: bool) -> None:
         return say("There are no corrections. `probant review` shows what needs one.")
     rows = [
         (
-            *(one.id, one.state, one.summary, one.author, f"{one.made_at:%Y-%m-%d}", one.reason),
+            *(one.id, "overridden" if one.overridden_by else one.state, one.summary),
+            *(one.author, f"{one.made_at:%Y-%m-%d}", one.reason),
             one.approval and one.approval.author,
             (undone := one.withdrawal or one.withdrawal_asked) and f"{undone.author}: {undone.reason}",
         )

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from probant.book.duck import connect
 from probant.book.macros import render
+from probant.model.worded import WordedError
 
 __all__ = ["read_amounts", "read_dates", "read_symbols"]
 
@@ -21,6 +22,14 @@ def read_amounts(
 ) -> list[Decimal | None]:
     """Each amount times `scale`, to six decimals, or None where it is unreadable."""
     return _each(texts, render("read_amount", "text", f"'{decimal_mark}'", f"cast('{scale:f}' as decimal(18, 6))"))
+
+
+def typed_amount(text: str, decimal_mark: DecimalMark | None = None) -> Decimal:
+    """One that a person gives as an option. A comma that may be either mark is not guessed."""
+    (amount,) = read_amounts([text], decimal_mark or ".")
+    if amount is None or (not decimal_mark and "," in text and marks_shown([text]) == ["open"]):
+        raise WordedError("not_a_number", text=text[:80])
+    return amount
 
 
 def read_symbols(texts: Texts) -> list[str | None]:

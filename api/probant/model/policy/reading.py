@@ -18,11 +18,17 @@ from probant.model.units import check_definitions
 
 def read_policy(path: Path) -> Policy:
     try:
-        policy = Policy.model_validate(tomllib.loads(decode(path.read_bytes()), parse_float=Decimal))
+        return parse_policy(decode(path.read_bytes()), path)
     except FileNotFoundError:
         return Policy()
     except UndecodableError as error:
         raise InputError(f"{path}: {error.cause}", error.next_step) from None
+
+
+def parse_policy(text: str, path: Path | str) -> Policy:
+    """`path` is what its faults call it."""
+    try:
+        policy = Policy.model_validate(tomllib.loads(text, parse_float=Decimal))
     except tomllib.TOMLDecodeError as error:
         raise InputError(f"{path} is not valid TOML: {error}.", "Mend that line and try again.") from None
     except ValidationError as error:

@@ -10,6 +10,7 @@ from flask_openapi3.blueprint import APIBlueprint
 from flask_openapi3.models.tag import Tag
 from pydantic import BaseModel, Field
 
+from probant.model.plan import Language
 from probant.store.corrections import Correction
 from probant.web.api.files import XLSX, file_body
 from probant.web.roles import needs
@@ -40,6 +41,7 @@ class QueuePage(Scope):
 
 class SheetQuery(Scope):
     format: SheetFormat = "xlsx"
+    language: Language = "en"
 
 
 class Signed(Strict):
@@ -60,6 +62,7 @@ class ApprovalRequest(Signed):
     model_config = example(corrections=[3, 4])
 
     corrections: list[int] = Field(min_length=1, max_length=5000, description="Their ids.")
+    withdrawal: bool = Field(default=False, description="True to decide on the request to withdraw them.")
 
 
 class RejectionRequest(ApprovalRequest):
@@ -95,8 +98,8 @@ def review(query: QueuePage) -> Response:
 @needs("reader")
 def review_sheet(query: SheetQuery) -> Response:
     """Get the queue as a sheet to fill in."""
-    queue, sheet = review_queue(service(), query.date, query.kind, limit=MOST_ITEMS), io.BytesIO()
-    write_sheet(queue, query.format, sheet)
+    queue = review_queue(service(), query.date, query.kind, limit=MOST_ITEMS, language=query.language)
+    write_sheet(queue, query.format, sheet := io.BytesIO(), query.language)
     headers = {"Content-Disposition": f'attachment; filename="review-{queue.date}.{query.format}"'}
     return Response(sheet.getvalue(), headers=headers, mimetype=_MEDIA_TYPES[query.format])
 
@@ -145,11 +148,13 @@ def withdraw(path: CorrectionPath, body: WithdrawalRequest) -> Response:
 @needs("steward")
 def approve(body: ApprovalRequest) -> Response:
     """Approve another person's corrections or withdrawals: all of them, or none."""
-    return reply(Decided(corrections=correcting.approve(service(), body.corrections, author(body.author))))
+    done = correcting.approve(service(), body.corrections, author(body.author), withdrawal=body.withdrawal)
+    return reply(Decided(corrections=done))
 
 
 @blueprint.post("/corrections/rejection", operation_id="reject", responses={200: Decided})
 @needs("steward")
 def reject(body: RejectionRequest) -> Response:
     """Turn down corrections or withdrawals that await approval."""
-    return reply(Decided(corrections=correcting.reject(service(), body.corrections, author(body.author), body.reason)))
+    done = correcting.reject(service(), body.corrections, author(body.author), body.reason, withdrawal=body.withdrawal)
+    return reply(Decided(corrections=done))

@@ -1,15 +1,15 @@
 """The web app. Each module here that has a `blueprint` is a page, and is found by itself."""
 
 import importlib
-import json
 import pkgutil
 
-from flask import Flask, Response, render_template, request
+from flask import Flask, Response, g, render_template, request
 
 from probant.book.release.registry import NoReleaseError, current_id
+from probant.web.gate import TURNED_AWAY
 from probant.web.pages import documents, loading, review
 from probant.web.problems import MEDIA_TYPE
-from probant.web.ui import addresses, charts, formats, labels, navigation, texts
+from probant.web.ui import addresses, charts, faults, formats, labels, navigation, signing, texts
 from probant.web.views import service
 
 __all__ = ["UPLOADS", "add_pages"]
@@ -23,6 +23,9 @@ def add_pages(app: Flask) -> None:
     app.jinja_env.filters.update(
         {one.__name__: one for one in (labels.code_label, labels.kind_label, labels.correction, labels.upper_first)}
     )
+    app.jinja_env.filters.update(told=faults.told, language_of=faults.language_of)
+    app.jinja_env.filters.update(without_commands=faults.without_commands)
+    app.jinja_env.globals.update(is_nameless=signing.is_nameless, given_name=signing.given_name)
     app.jinja_env.globals.update(
         t=texts.t,
         language=texts.language,
@@ -39,11 +42,18 @@ def add_pages(app: Flask) -> None:
         scale_of=charts.scale_of,
         axis_of=charts.axis_of,
     )
+    app.before_request(_raise_what_the_gate_found)
+    app.after_request(signing.remember_name)
     app.after_request(texts.remember_language)
     app.after_request(_show_problem)
     for module in pkgutil.iter_modules(__path__):
         if blueprint := getattr(importlib.import_module(f"{__name__}.{module.name}"), "blueprint", None):
             app.register_blueprint(blueprint)
+
+
+def _raise_what_the_gate_found() -> None:
+    if error := request.environ["asgi.scope"].get(TURNED_AWAY):
+        raise error
 
 
 def _show_problem(response: Response) -> Response:
@@ -53,6 +63,6 @@ def _show_problem(response: Response) -> Response:
     if is_first_visit and (wants_page or request.path == "/"):
         return Response(render_template("no_release.html"), headers=response.headers, mimetype="text/html")
     if response.mimetype == MEDIA_TYPE and wants_page:
-        response.set_data(render_template("error.html", problem=json.loads(response.get_data())))
+        response.set_data(render_template("error.html", error=g.error))
         response.mimetype = "text/html"
     return response

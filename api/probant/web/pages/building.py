@@ -10,7 +10,8 @@ from probant.book.release.registry import read_manifest
 from probant.book.release.release import Release, books_of
 from probant.engine.restatements.differences import Move, moves
 from probant.web.roles import needs
-from probant.web.views import caller, service
+from probant.web.ui.signing import signer
+from probant.web.views import service
 from probant.workflows.stewardship.status import read_status
 
 blueprint = Blueprint("building", __name__, url_prefix="/data/build")
@@ -27,7 +28,7 @@ def page() -> str:
 @blueprint.post("")
 @needs("steward")
 def start() -> ResponseReturnValue:
-    start_build(service().workspace, caller().name)
+    start_build(service().workspace, signer())
     return redirect(url_for(".page"), 303)
 
 

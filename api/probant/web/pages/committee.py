@@ -8,7 +8,8 @@ from probant.store.signoffs import all_signoffs
 from probant.web.roles import needs
 from probant.web.ui import join_navigation
 from probant.web.ui.addresses import chosen_book, paging_of
-from probant.web.views import author, service
+from probant.web.ui.signing import signer
+from probant.web.views import service
 from probant.workflows.stewardship.signoff import sign_off
 from probant.workflows.stewardship.status import read_status
 
@@ -31,6 +32,5 @@ def page() -> str:
 def sign() -> ResponseReturnValue:
     """The form names the release that was on the page, in case another was built since."""
     release, book = chosen_book()
-    signer, note = author(request.form.get("author")), request.form.get("note", "")[:2000]
-    sign_off(service(), signer[:200], day=book.date, release_id=release.id, note=note)
+    sign_off(service(), signer(), day=book.date, release_id=release.id, note=request.form.get("note", "")[:2000])
     return redirect(url_for(".page", date=book.date), 303)

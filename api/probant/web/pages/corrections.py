@@ -5,13 +5,15 @@ from flask.typing import ResponseReturnValue
 
 from probant.book.catalog import read_catalog
 from probant.model.errors import InputError
+from probant.model.worded import ConflictError
 from probant.store.corrections import all_corrections
 from probant.web.roles import needs
-from probant.web.ui import join_navigation, t
+from probant.web.ui import join_navigation
 from probant.web.ui.addresses import paging_of
-from probant.web.views import caller, service
+from probant.web.ui.signing import signer
+from probant.web.views import service
 from probant.workflows.stewardship import correcting
-from probant.workflows.stewardship.ledger import read_ledger
+from probant.workflows.stewardship.ledger import read_ledger, rows_as_delivered
 from probant.workflows.stewardship.status import read_status
 
 blueprint = Blueprint("corrections", __name__, url_prefix="/data/corrections")
@@ -24,22 +26,23 @@ def page(error: InputError | None = None) -> str:
     ledger = sorted(read_ledger(service()), key=lambda one: (one.state != "awaiting_approval", -one.id))
     files = {part.row_prefix: part.file for one in read_catalog(service().workspace).deliveries for part in one.parts}
     status = read_status(service())
-    return render_template(
-        "corrections.html", ledger=ledger, files=files, paging=paging_of(ledger), status=status, error=error
-    )
+    offset, size, _ = paging = paging_of(ledger)
+    shown = ledger[offset : offset + size]
+    about = {"files": files, "rows": rows_as_delivered(service().workspace, shown), "status": status}
+    return render_template("corrections.html", ledger=shown, paging=paging, error=error, **about)
 
 
 @blueprint.post("")
 @needs("steward")
 def act() -> ResponseReturnValue:
-    number, reason, me = request.form.get("id", 0, int), request.form.get("reason", ""), caller().name
+    number, reason, me = request.form.get("id", 0, int), request.form.get("reason", ""), signer()
     try:
-        _check_unchanged(number)
+        withdrawal = _awaits_withdrawal(number)
         match request.form.get("action"):
             case "approve":
-                correcting.approve(service(), [number], me)
+                correcting.approve(service(), [number], me, withdrawal=withdrawal)
             case "reject":
-                correcting.reject(service(), [number], me, reason)
+                correcting.reject(service(), [number], me, reason, withdrawal=withdrawal)
             case "withdraw":
                 correcting.withdraw(service(), number, me, reason)
             case _:
@@ -49,9 +52,10 @@ def act() -> ResponseReturnValue:
     return redirect(url_for(".page"), 303)
 
 
-def _check_unchanged(number: int) -> None:
+def _awaits_withdrawal(number: int) -> bool:
     """One button approves a correction or its withdrawal, so the form says which request it saw, if any."""
     for one in all_corrections(service().store):
         asked = one.withdrawal_asked.made_at.isoformat() if one.withdrawal_asked else ""
         if one.id == number and asked != request.form.get("asked", ""):
-            raise InputError(t("corrections.changed", number=number), t("corrections.look_again"))
+            raise ConflictError("correction_changed", number=number)
+    return bool(request.form.get("asked"))

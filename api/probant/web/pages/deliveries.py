@@ -10,7 +10,8 @@ from probant.model.errors import NotFoundError
 from probant.web.roles import needs
 from probant.web.ui import join_navigation
 from probant.web.ui.addresses import paging_of
-from probant.web.views import caller, service
+from probant.web.ui.signing import signer
+from probant.web.views import service
 from probant.workflows.stewardship.ledger import lapsed_with
 from probant.workflows.stewardship.releases import release_summaries, roll_back
 from probant.workflows.stewardship.status import read_status
@@ -55,12 +56,12 @@ def original(delivery_id: str, part_no: int) -> Response:
 @blueprint.post("/deliveries/<delivery_id>/withdrawal")
 @needs("steward")
 def take_back(delivery_id: str) -> ResponseReturnValue:
-    withdraw(service().workspace, delivery_id, user=caller().name, reason=request.form.get("reason", ""))
+    withdraw(service().workspace, delivery_id, user=signer(), reason=request.form.get("reason", ""))
     return redirect(url_for(".page", withdrawn=delivery_id), 303)
 
 
 @blueprint.post("/releases/<release_id>/rollback")
 @needs("admin")
 def go_back(release_id: str) -> ResponseReturnValue:
-    roll_back(service(), release_id, caller().name, request.form.get("reason", ""))
+    roll_back(service(), release_id, signer(), request.form.get("reason", ""))
     return redirect(url_for(".releases"), 303)

@@ -17,7 +17,8 @@ from probant.model.errors import InputError
 from probant.web.roles import needs
 from probant.web.ui import join_navigation
 from probant.web.ui.load_form import LoadForm
-from probant.web.views import caller, service
+from probant.web.ui.signing import signer
+from probant.web.views import service
 from probant.workflows.stewardship.ledger import lapsing
 from probant.workflows.stewardship.status import read_status
 
@@ -74,13 +75,13 @@ def settle(upload_id: str) -> ResponseReturnValue:
     # A steward must see which corrections lapse before figures move for it.
     lapsed = lapsing(service().store, before, read_catalog(workspace))
     if action == "build" and not lapsed and read_catalog(workspace).books():
-        start_build(workspace, caller().name)
+        start_build(workspace, signer())
         return redirect(url_for("building.page"), 303)
     return page(loaded=report, lapsed=lapsed)
 
 
 def _load(upload: Upload, options: LoadOptions) -> LoadReport:
-    return load_files(service().workspace, upload.files, options, user=caller().name)
+    return load_files(service().workspace, upload.files, options, user=signer())
 
 
 def _to_reading(upload: Upload, fields: Mapping[str, str]) -> ResponseReturnValue:

@@ -7,9 +7,12 @@ from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from probant.book.catalog import read_catalog
+from probant.intake.layout.values import DecimalMark, typed_amount
 from probant.intake.options import FIELDS, LoadOptions, flag_of, names_of, with_flags
 from probant.intake.questions import Answer
 from probant.model.errors import InputError
+from probant.model.worded import WordedError
+from probant.web.ui.faults import told
 from probant.web.ui.labels import field_label
 from probant.web.ui.texts import t
 from probant.web.views import service
@@ -25,6 +28,7 @@ _SHOWN = {
     *("kind", "source", "date", "split_by_date", "replace", "currency", "scale", "decimal", "date_order", "sheet"),
     *("set", "map", "ignore", "encoding", "separator", "control_total", "control_rows", "forget"),
 }
+_MARKS: dict[str, DecimalMark] = {".": ".", ",": ","}
 _FLAG = re.compile(r"`?--column '?([a-z_]+)=|`?--([a-z-]+)`?")
 
 
@@ -86,6 +90,8 @@ class LoadForm:
                 words += [flag] if default is False else [flag, text]
         given: dict[str, Any] = with_flags({}, words)
         given |= {name: self.values[name] for name in ("date", "split_by_date") if name in self.values}
+        for name in given.keys() & {"control_total", "control_rows", "scale"}:
+            given[name] = typed_amount(given[name], _MARKS.get(given.get("decimal", "")) if name != "scale" else None)
         return LoadOptions.checked(**given, dry_run=dry_run)
 
     def layout_options(self) -> LoadOptions:
@@ -108,7 +114,8 @@ class LoadForm:
             return f"“{label}”: " if flag[1] else f"“{label}”"
 
         step = "" if "--help" in error.next_step else re.sub(r"(--column )'([^']*)'", r"\1\2", error.next_step)
-        text = _FLAG.sub(relabel, f"{error.cause} {step}").replace("Pass ", "Set ").replace(" pass ", " set ")
+        said = told(error if isinstance(error, WordedError) else InputError(error.cause, step))
+        text = _FLAG.sub(relabel, said).replace("Pass ", "Set ").replace(" pass ", " set ")
         return Fault(re.sub(r" YYYY-MM-DD|: HEADER| CODE|`", "", text), fields)
 
     def _take(self, choice: str, typed: str) -> None:

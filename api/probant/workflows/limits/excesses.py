@@ -14,11 +14,14 @@ from probant.engine.limits.wording import title
 from probant.engine.refusal import Refused
 from probant.engine.request import Request
 from probant.engine.subjects import subject_in
+from probant.language.words import words_in
 from probant.model.analysis import Text, Value
 from probant.model.answer import ExcessState, Figure, Number
 from probant.model.errors import InputError, NotFoundError
 from probant.model.folding import fold
+from probant.model.plan import Language
 from probant.model.policy.limit_rules import LEGAL
+from probant.model.worded import WordedError
 from probant.store.excesses import Excess, Terms, add_excess, all_excesses
 from probant.workflows.limits.reading import read_amount
 from probant.workflows.limits.standing import request_on
@@ -46,18 +49,18 @@ class Entry(Excess):
     overrun: Number | None = Field(description="How far beyond the limit the line may stand now, if that is known.")
 
 
-def record_excess(desk: Desk, asked: Asked, author: str) -> Entry:
+def record_excess(desk: Desk, asked: Asked, author: str, language: Language = "en") -> Entry:
     """It may come before the breach, as for a deal that is about to be signed."""
-    request = request_on(desk.release(), desk.store)
+    request = request_on(desk.release(), desk.store, words=words_in(language))
     try:
         line = _line_named(request, asked)
     except Refused as refused:
         raise InputError(refused.reason) from None
-    amount = read_amount(asked.amount, line.unit, request.release.contents)
+    amount = read_amount(asked.amount, line.unit, request.release.contents, language)
     if amount <= 0:
-        raise InputError("The amount is not above 0.", "Give how far beyond the limit the line may stand.")
+        raise WordedError("excess_of_nothing")
     if asked.until < (first := max(request.today, line.date)):
-        raise InputError(f"The end date, {asked.until}, has passed.", f"Give {first} or later.")
+        raise WordedError("excess_ended", until=asked.until, first=first)
     terms = Terms(
         rule=line.rule,
         plan=line.own.plan.as_json() if line.own else None,

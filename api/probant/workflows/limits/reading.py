@@ -13,6 +13,7 @@ from probant.model.analysis import Analysis, Measure
 from probant.model.errors import InputError
 from probant.model.plan import Language, Plan
 from probant.model.units import unit_of
+from probant.model.worded import WordedError
 
 _EXAMPLES = 'Say what to measure, such as "exposure by country outside France" or "NPL ratio".'
 
@@ -23,7 +24,7 @@ def read_plan(words: str, threshold: str, contents: Contents) -> tuple[Analysis,
     if not reading.plan:
         assert reading.refusal
         choices = [without_date(one.reading) for one in reading.refusal.choices]
-        offered = "Run it again with the words that you mean:\n" + "\n".join(f"  {one}" for one in choices)
+        offered = "Use the words that you mean:\n" + "\n".join(f"  {one}" for one in choices)
         raise InputError(reading.refusal.reason, offered if choices else _EXAMPLES)
     query = query_of(reading.plan)
     if query.intent != "analysis" or query.assume or "date" in query.by:
@@ -63,7 +64,7 @@ def read_amount(text: str, unit: str, contents: Contents, language: Language = "
     found = _quantity(text, contents, language)
     if unit == "ratio":
         if found.unit == "number" and abs(found.value) >= 1:
-            raise InputError(f"This limit is a ratio, and {text} would be {found.value:.0%}.", f"Write {text}%.")
+            raise WordedError("bare_ratio", text=text, share=f"{found.value:.0%}")
         is_fitting = found.unit in ("number", "percent", "points")
     elif is_money(unit):
         is_fitting = found.unit in ("number", "money") and found.currency in ("", unit)
@@ -81,6 +82,6 @@ def _quantity(text: str, contents: Contents, language: Language) -> Quantity:
     spans = scan_question(bare.removeprefix("-"), contents, language=language, typos=False).spans
     senses = spans[0].senses.get("QUANTITY", []) if len(spans) == 1 else []
     if len({one.value for one in senses}) != 1 or abs(senses[0].value) >= 10**16:
-        raise InputError(f"{text!r} is not an amount.", "Write it as 400m, 400000000, 2.5bn or 5%.")
+        raise WordedError("not_an_amount", text=text[:80])
     found: Quantity = senses[0]
     return found._replace(value=-found.value) if bare.startswith("-") else found

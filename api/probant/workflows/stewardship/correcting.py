@@ -9,9 +9,9 @@ from pydantic import BaseModel, Field
 from probant.book.build import placing
 from probant.book.catalog import ENTERED, read_catalog
 from probant.model.errors import InputError
-from probant.model.fields import value_key
+from probant.model.worded import WordedError
 from probant.store import corrections
-from probant.store.corrections import RULINGS, Change, Correction, last_rulings, topic_of_ruling
+from probant.store.corrections import Change, Correction, last_rulings
 from probant.store.database import Store
 from probant.workflows.stewardship import rulings
 from probant.workflows.stewardship.cells import CellReader, field_named
@@ -22,6 +22,7 @@ from probant.workflows.stewardship.entries import entry_for
 from probant.workflows.stewardship.names import NameDecisions, name_key, sides_of
 from probant.workflows.stewardship.raw_rows import RawRow
 from probant.workflows.stewardship.row_choice import RowChoice
+from probant.workflows.stewardship.topics import marks_of, topic_of
 
 _MOST_FAULTS = 20
 
@@ -55,13 +56,14 @@ def withdraw(desk: Desk, correction_id: int, author: str, reason: str) -> Correc
     return corrections.withdraw_correction(_store(desk), correction_id, *signature)
 
 
-def approve(desk: Desk, ids: Sequence[int], approver: str) -> list[Correction]:
+def approve(desk: Desk, ids: Sequence[int], approver: str, *, withdrawal: bool = False) -> list[Correction]:
     """Be the second person for these corrections, or for their withdrawal."""
-    return corrections.approve_corrections(_store(desk), ids, _required(approver, "author"))
+    return corrections.approve_corrections(_store(desk), ids, _required(approver, "author"), withdrawal)
 
 
-def reject(desk: Desk, ids: Sequence[int], author: str, reason: str) -> list[Correction]:
-    return corrections.reject_corrections(_store(desk), ids, _required(author, "author"), _required(reason, "reason"))
+def reject(desk: Desk, ids: Sequence[int], author: str, reason: str, *, withdrawal: bool = False) -> list[Correction]:
+    signature = _required(author, "author"), _required(reason, "reason")
+    return corrections.reject_corrections(_store(desk), ids, *signature, withdrawal)
 
 
 def _store(desk: Desk) -> Store:
@@ -100,7 +102,12 @@ class _Batch:
         self._confirmed: dict[Hashable, Change] = {}
         self._decided_names: set[str] = set()
         self._in_batch: set[Hashable] = set()
-        standing = corrections.standing_corrections(desk.store)
+        ledger = corrections.all_corrections(desk.store)
+        standing = [one for one in ledger if not one.withdrawal]
+        self._by_mark: dict[Hashable, list[Correction]] = defaultdict(list)
+        for correction in ledger:
+            for mark in marks_of(correction):
+                self._by_mark[mark].append(correction)
         for correction in (one for one in standing if not one.row_id):
             self._apply(correction)
         assignments = [one for one in placing.assign(self.catalog, standing) if one.delivery.id in self.rows.deliveries]
@@ -129,19 +136,27 @@ class _Batch:
 
     def add(self, decision: Decision) -> None:
         for change in self._changes_for(decision):
-            topic = _topic(change)
+            topic = topic_of(change)
             earlier = self._standing.get(topic)
             if earlier and all(getattr(earlier, one) == getattr(change, one) for one in ("kind", "value", "source")):
                 self.unchanged += 1
             elif topic in self._in_batch:
                 raise InputError("It contradicts an earlier decision given with it.", "Keep one of the two.")
             else:
+                self._check_not_overtaken(change, decision.seen)
                 self.changes.append(change)
                 self._apply(change)
             self._in_batch.add(topic)
 
+    def _check_not_overtaken(self, change: Change, seen: int | None) -> None:
+        """The last decision wins, so one from an old form must not follow a newer one, even a withdrawn one."""
+        related = (one for mark in marks_of(change) for one in self._by_mark[mark])
+        for one in sorted(related, key=lambda one: -one.id) if seen is not None else ():
+            if one.id > (seen or 0) and (one.field == change.field or not (one.field and change.field)):
+                raise WordedError("decision_overtaken", number=one.id, who=one.author)
+
     def _apply(self, change: Change) -> None:
-        self._standing[_topic(change)] = change
+        self._standing[topic_of(change)] = change
         if change.row_id and change.field:
             self._cells[change.delivery or "", change.row_id][change.field] = change.value
         if change.name:
@@ -208,16 +223,3 @@ class _Batch:
         if not change.bearer:
             self.notes.append(f"This holds for every counterparty called {change.name!r}, whatever its client number.")
         return [change]
-
-
-def _topic(change: Change) -> Hashable:
-    """What a change settles: a row and a field, two counterparties, or some deals."""
-    if change.text:
-        return "value of", change.field, value_key(change.text)
-    if change.cells:
-        return change.source, change.date, change.rows_sha256, frozenset(change.cells.items())
-    if change.label:
-        return f"total in {change.source}", name_key(change.label)
-    if change.row_id:
-        return change.delivery, change.row_id, change.field
-    return topic_of_ruling(change) if change.kind in RULINGS else frozenset(sides_of(change))

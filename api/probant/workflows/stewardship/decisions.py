@@ -70,10 +70,14 @@ class Decision(BaseModel):
         default=None, min_length=1, max_length=100, description="For `add`: the fields of a deal that a file left out."
     )
 
+    seen: int | None = Field(
+        default=None, ge=0, description="The queue's `seen`. A later correction of the same thing stops this one."
+    )
+
     @model_validator(mode="after")
     def _fits_its_action(self) -> Self:
         needed, optional = _FIELDS[self.action]
-        given = set(self.model_dump(exclude_none=True)) - {"action", "reason"}
+        given = set(self.model_dump(exclude_none=True)) - {"action", "reason", "seen"}
         if missing := needed - given:
             raise ValueError(f"{self.action} needs {' and '.join(sorted(missing))}")
         if extra := given - needed - optional:

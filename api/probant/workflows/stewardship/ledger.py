@@ -1,18 +1,22 @@
 """The ledger as a steward reads it: each correction in words, and whether it is in force."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Literal
 
 from pydantic import Field
 
 from probant.book.build.placing import assign, place
 from probant.book.catalog import Catalog, Delivery, read_catalog, split_row_id
-from probant.store.corrections import RULINGS, Correction, all_corrections, standing_corrections, topic_of_ruling
+from probant.model.errors import ProbantError
+from probant.store.corrections import RULINGS, Correction, all_corrections, standing_corrections
 from probant.store.database import Store
 from probant.store.workspace import Workspace
 from probant.workflows.stewardship.context import Desk, release_if_any
 from probant.workflows.stewardship.entries import holds
+from probant.workflows.stewardship.raw_rows import RawRow, RawRows
 from probant.workflows.stewardship.summaries import other_side, ruling_text
+from probant.workflows.stewardship.topics import topic_of
 
 State = Literal["applied", "pending", "awaiting_approval", "withdrawn", "lapsed"]
 
@@ -42,7 +46,7 @@ def read_ledger(desk: Desk) -> list[LedgerEntry]:
             return "awaiting_approval"
         return "applied" if one.id in built else "pending"
 
-    topics = {one.id: _topic(one) for one in corrections if state(one) in ("applied", "pending")}
+    topics = {one.id: topic_of(one) for one in corrections if state(one) in ("applied", "pending")}
     last = {topic: number for number, topic in topics.items()}
     overrides = {number: last[topic] for number, topic in topics.items() if last[topic] != number}
 
@@ -57,11 +61,15 @@ def read_ledger(desk: Desk) -> list[LedgerEntry]:
     ]
 
 
-def _topic(one: Correction) -> Hashable:
-    """Of the corrections on one topic, the last holds."""
-    if one.kind in RULINGS:
-        return topic_of_ruling(one)
-    return (one.delivery, one.row_id, one.field, one.text) if one.kind in ("set", "map_value") else one.id
+def rows_as_delivered(workspace: Workspace, corrections: Sequence[Correction]) -> dict[int, RawRow]:
+    """By correction, the row that it was made on."""
+    rows: dict[int, RawRow] = {}
+    for delivery in read_catalog(workspace).deliveries:
+        if own := {one.id: one.row_id for one in corrections if one.row_id and one.delivery == delivery.id}:
+            with suppress(ProbantError):  # The ledger outlives a file that is damaged.
+                raw = RawRows(workspace, [delivery], own.values())
+                rows |= {number: raw.find(row) for number, row in own.items()}
+    return rows
 
 
 def deliveries_in_use(catalog: Catalog) -> list[Delivery]:

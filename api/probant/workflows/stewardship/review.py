@@ -13,7 +13,7 @@ from probant.book.release.release import Book, Release, Row
 from probant.book.release.rows import select_rows
 from probant.model.answer import Number
 from probant.model.plan import Language
-from probant.store.corrections import RULINGS, Change, standing_corrections
+from probant.store.corrections import RULINGS, Change, last_correction, standing_corrections
 from probant.workflows.stewardship.context import Desk
 from probant.workflows.stewardship.doubts import find_doubts
 from probant.workflows.stewardship.doubts.doubt import KINDS, Doubt, Kind, doubt_words, problem_label
@@ -41,6 +41,10 @@ _CANDIDATES = f"""
     from fct_memberships as links join dim_counterparties as subjects on links.subject_no = subjects.counterparty_no
     where level = 'counterparty' and not is_certain and links.counterparty_no in {_LINES} order by subjects.name, 2
 """
+_OWN_ROWS = f"""(
+    from fct_rows where status = 'kept' and counterparty_no in {_LINES}
+    qualify row_number() over (partition by counterparty_no order by abs(value) desc, source, part_no, line) <= 10
+)"""
 _REMEMBERED_PAGE = 100
 _CANDIDATES_SAID = 5
 _DOUBTS = ("has_conflict", "possible_duplicate", "currency_doubtful", "negative_amount")
@@ -66,6 +70,7 @@ class Item(BaseModel):
     at_stake: Number | None = Field(description="How far it can move a figure. Null if nothing bounds that.")
     value: Number | None
     rows: list[QueuedRow] = Field(description="The row, then for a conflict its other versions. None for a name.")
+    own_rows: list[QueuedRow] = Field([], description="For a name that is like no other: its largest rows.")
     candidates: list[str] = Field([], description="For a name: who it may be.")
     actions: list[str] = Field([], description="Decisions that settle it, beside those on a row or a name.")
     decision: dict[str, str] = Field({}, description="Their fields. An empty one is the steward's to give.")
@@ -80,6 +85,7 @@ class Queue(BaseModel):
     currency: str
     counts: dict[Kind, int] = Field(description="Of the whole queue.")
     items: list[Item]
+    seen: int = Field(description="The last correction so far. A decision that sends it back undoes no later one.")
     failing: list[str] = Field(description="Of the whole queue: the doubts that fail `probant check` by themselves.")
 
     def count_of(self, kind: Kind | None) -> int:
@@ -103,7 +109,7 @@ def review_queue(
     language: Language = "en",
 ) -> Queue:
     """A page of the queue, ranked by the verdicts and then the money that hang on each item."""
-    release = desk.release(release_id)
+    release, seen = desk.release(release_id), last_correction(desk.store)
     book = release.book(day)
     doubts = find_doubts(release, book)
     given = _for_ranking(doubts)
@@ -116,6 +122,7 @@ def review_queue(
         currency=book.policy.reporting_currency,
         counts={one: counts.get(one, 0) for one in KINDS},
         items=[details.item(rank, one) for rank, one in enumerate(found, offset + 1)],
+        seen=seen,
         failing=[one.text(details.words, book.policy.reporting_currency) for one in doubts if one.fails_check],
     )
 
@@ -145,8 +152,11 @@ class _Details:
             self.rows[row["source"], row["row"]] = row
             if row["kept_row"]:
                 self.versions[row["source"], row["kept_row"]].append(row)
-        self.raw = RawRows(desk.workspace, book.entry.deliveries, (row for _, row in self.rows), book.policy.all_fields)
-        self.candidates = _candidates(book, [one["counterparty_no"] for one in found if one["kind"] == "name"])
+        names = [one["counterparty_no"] for one in found if one["kind"] == "name" and one["doubt"] != "crowd"]
+        self.candidates = _candidates(book, names)
+        self.own_rows = _own_rows(book, [number for number in names if not self.candidates[number]])
+        ids = [*(row for _, row in self.rows), *(row["row"] for rows in self.own_rows.values() for row in rows)]
+        self.raw = RawRows(desk.workspace, book.entry.deliveries, ids, book.policy.all_fields)
         built = {one["id"] for one in release.manifest.corrections}
         self.pending = [one for one in standing_corrections(desk.store) if one.id not in built]
         holders = {None, *(one.id for one in book.entry.deliveries)}
@@ -157,8 +167,11 @@ class _Details:
         fields = {field: found[field] for field in ("kind", "name", "verdicts", "at_stake", "value")} | about(found)
         rows, decision = fields.pop("rows", []), fields.get("decision", {})
         marks = [name_key(found["name"])] if found["kind"] == "name" else [row["row"] for row in rows]
+        own = self.own_rows[found["counterparty_no"]] if found["kind"] == "name" else []
         is_decided = not self.decided.isdisjoint(marks) or self._is_pending(decision)
-        return Item(**fields, rank=rank, rows=[self._queued(row) for row in rows], is_decided=is_decided)
+        is_decided |= bool(own) and self.decided.issuperset(row["row"] for row in own)
+        shown = {"rows": [*map(self._queued, rows)], "own_rows": [*map(self._queued, own)]}
+        return Item(**fields | shown, rank=rank, is_decided=is_decided)
 
     def _of_row(self, found: Row) -> Row:
         key = found["source"], found["row"]
@@ -221,6 +234,15 @@ class _Details:
 def _candidates(book: Book, numbers: list[int]) -> dict[int, list[Row]]:
     found = defaultdict(list)
     for row in book.fetch(_CANDIDATES, [json.dumps(numbers)]) if numbers else []:
+        found[row["counterparty_no"]].append(row)
+    return found
+
+
+def _own_rows(book: Book, numbers: list[int]) -> dict[int, list[Row]]:
+    """A test deal often comes under a name of its own, and is excluded from here."""
+    found = defaultdict(list)
+    query = f"{select_rows(book.policy, _OWN_ROWS, 'r.counterparty_no')} order by r.source, r.part_no, r.line"
+    for row in book.fetch(query, [json.dumps(numbers)]) if numbers else []:
         found[row["counterparty_no"]].append(row)
     return found
 

@@ -2,6 +2,7 @@
 
 import codecs
 import tempfile
+import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO, Literal, get_args
@@ -9,6 +10,7 @@ from typing import BinaryIO, Literal, get_args
 from probant.book.spreadsheets import csv_line, unguarded, write_workbook
 from probant.intake.formats import open_sheets
 from probant.model.errors import InputError
+from probant.model.plan import Language
 from probant.workflows.stewardship.decisions import Action, Decision, fields_of
 from probant.workflows.stewardship.review import Item, Queue
 
@@ -23,9 +25,9 @@ _TO_FILL = {"action": _ACTIONS, "field": (), "value": (), "counterparty": (), "r
 # What else a decision may take, which the export proposes.
 _PROPOSED = [name for name in Decision.model_fields if name not in (*_TO_FILL, "name", "row", "source")]
 _HEADERS = (
-    *("rank", "problem", "name", "verdicts", "at_stake", "typed", *_TO_FILL),
+    *("rank", "problem", "name", "verdicts", "at_stake", "exposure", "typed", *_TO_FILL, "how"),
     *("row", "status", "source", "file", "line", *(f"typed_{field}" for field in _TYPED), *_PROPOSED),
-    *("doubt", "other_actions", "sheet_format"),
+    *("doubt", "other_actions", "decided", "sheet_format"),
 )
 _NEEDED = {"row", "name", *_TO_FILL}
 # The cell that most often mends each problem.
@@ -38,13 +40,21 @@ _FIELD_AT_FAULT = {
 }
 
 
-def write_sheet(queue: Queue, format: SheetFormat, out: BinaryIO) -> None:
+def write_sheet(queue: Queue, format: SheetFormat, out: BinaryIO, language: Language = "en") -> None:
     """One line per cell to mend, per version of a deal, and per candidate of a name."""
-    lines = ([line.get(header) for header in _HEADERS] for item in queue.items for line in _lines_of(item, queue))
+    guide = tomllib.loads(Path(__file__).with_name("sheet.toml").read_text("utf-8"))[language]
+    told = (line | {"how": guide[_remedy(item)]} for item in queue.items for line in _lines_of(item, queue))
+    lines = ([line.get(header) for header in _HEADERS] for line in told)
     if format == "xlsx":
-        return write_workbook(out, f"Review at {queue.date}", _HEADERS, lines, _TO_FILL)
+        return write_workbook(out, f"Review at {queue.date}", _HEADERS, lines, _TO_FILL, guide["instructions"])
     out.write(codecs.BOM_UTF8)  # Without it, Excel garbles accents.
     return out.writelines(csv_line(line).encode() for line in (_HEADERS, *lines))
+
+
+def _remedy(item: Item) -> str:
+    if item.actions:
+        return "ruling"
+    return "row" if item.rows else "lone_name" if item.own_rows else "name" if item.kind == "name" else "none"
 
 
 def _lines_of(item: Item, queue: Queue) -> Iterator[dict[str, object]]:
@@ -52,15 +62,19 @@ def _lines_of(item: Item, queue: Queue) -> Iterator[dict[str, object]]:
     shared |= {"verdicts": item.verdicts, "at_stake": "unbounded" if item.at_stake is None else item.at_stake}
     shared |= {"doubt": item.text, "other_actions": ", ".join(item.actions), **item.decision}
     shared["date"] = f"{_AT}{queue.date}"
-    if not item.rows:
+    shared |= {"seen": queue.seen, "decided": "yes" * item.is_decided, "exposure": item.value}
+    if item.own_rows:  # No figure hangs on who it is, but its rows may not belong in the book.
+        shared["at_stake"] = item.at_stake or None
+    elif not item.rows:
         yield from (
             {**shared, "counterparty": candidate}
             for candidate in item.candidates or [item.decision.get("counterparty", "")]
         )
     fields = dict.fromkeys(_FIELD_AT_FAULT[problem] for problem in item.problems if problem in _FIELD_AT_FAULT)
     fields = fields or {item.decision.get("field", ""): None}
-    for row in item.rows:
+    for row in item.rows or item.own_rows:
         about = row.model_dump(exclude={"typed", "value"}) | {f"typed_{one}": row.typed.get(one) for one in _TYPED}
+        about["exposure"] = row.value
         yield from ({**shared, **about, "field": field, "typed": row.typed.get(field)} for field in fields)
 
 
@@ -102,7 +116,7 @@ def _read_lines(path: Path, scratch: Path) -> Iterator[tuple[str, dict[str, str]
     if not is_queue:
         raise InputError(
             f"it has no header with all of {', '.join(sorted(_NEEDED))}.",
-            "Start from `probant review --out review.xlsx`, and keep its header.",
+            "Start from the queue's own sheet, and keep its header. `probant review --out review.xlsx` writes it.",
         )
 
 
@@ -119,6 +133,7 @@ def _decision(line: dict[str, str]) -> Decision | InputError:
     line["date"] = line.get("date", "").removeprefix(_AT)
     try:
         given = {key: line.get(key) for key in ("value", "counterparty", "reason", *fields_of(action))}
-        return Decision.of(action=action, **given)
+        # A sheet that an earlier Probant wrote does not say what it saw. One made by hand claims nothing.
+        return Decision.of(action=action, seen=line.get("seen") or ("0" if line.get("sheet_format") else ""), **given)
     except InputError as error:
         return error

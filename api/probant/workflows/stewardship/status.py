@@ -12,6 +12,7 @@ from probant.engine.restatements.restatement import Restatement, restatements
 from probant.model.policy import Policy
 from probant.store.corrections import all_corrections
 from probant.store.signoffs import Signoff, standing_signoffs
+from probant.workflows.policy.edits import all_edits
 from probant.workflows.stewardship.context import Desk, release_if_any
 from probant.workflows.stewardship.ledger import deliveries_in_use
 from probant.workflows.stewardship.releases import ReleaseSummary, summarise
@@ -39,6 +40,7 @@ class Pending(BaseModel):
     deliveries: list[str] = Field(description="Ids of the deliveries of exposures that no book of the release holds.")
     corrections: list[int] = Field(description="Those made or withdrawn since the release.")
     awaiting_approval: list[int] = Field(description="Corrections that it would leave, for want of a second person.")
+    policy_edits: list[int] = Field(description="Edits of the policy that await a second person.")
     policy: bool = Field(description="Whether the policy differs from the release's.")
 
 
@@ -105,6 +107,7 @@ def _pending(desk: Desk, catalog: Catalog, policy: Policy, manifest: Manifest | 
         deliveries=list(dict.fromkeys(one.id for one in loaded if one.id not in held)),
         corrections=[one.id for one in live if (one.id in applied) != one.is_active],
         awaiting_approval=[one.id for one in live if one.proposer],
+        policy_edits=[one.id for one in all_edits(desk.store) if one.state == "awaiting_approval"],
         policy=manifest is not None and manifest.policy != policy.for_release(),
     )
 

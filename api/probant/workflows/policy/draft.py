@@ -1,0 +1,108 @@
+"""The policy as some settings would leave it, checked as a build would check it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from probant.book.build.declared import require_declared_columns
+from probant.book.build.inputs import gather_inputs
+from probant.book.catalog import read_catalog
+from probant.book.seeds import code_of
+from probant.engine.limits.rules import Rule
+from probant.language.words import words_in
+from probant.model.plan import Language
+from probant.model.policy import Policy
+from probant.model.policy.model import Limits
+from probant.model.policy.reading import parse_policy
+from probant.model.worded import ConflictError, WordedError
+from probant.store.policy_file import policy_text, version_of
+from probant.workflows.limits.standing import request_on
+from probant.workflows.policy.text import RULES, read_value, value_at, with_value, written
+from probant.workflows.stewardship.context import Desk, release_if_any
+
+# Nothing here names an address, a secret or who may call: those stay with whoever runs the server.
+EDITABLE = (
+    *(["limits", name] for name in Limits.model_fields if name != "rules"),
+    [*RULES, "NAME"],
+    ["fields", "NAME"],
+    ["ledger", "tolerance"],
+    ["monitoring", "early_warning"],
+    ["access", "second_approver"],
+)
+
+
+class Setting(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    key: list[str] = Field(min_length=1, description='Such as ["limits", "tier1"] or ["limits", "rules", NAME].')
+    value: str | None = Field(description="As TOML writes it. Null takes the key out.")
+    note: str = Field(default="", description="For a rule: its plan in words, which becomes a comment.")
+
+
+class Change(Setting):
+    before: str | None
+
+
+def setting(*key: str, to: Any, note: str = "") -> Setting:
+    return Setting(key=[*key], value=written(to), note=note)
+
+
+@dataclass(frozen=True)
+class Draft:
+    text: str
+    policy: Policy
+    changes: list[Change]
+    seen: str  # The version that it starts from.
+
+
+def draft_policy(desk: Desk, settings: Sequence[Setting], seen: str | None = None, language: Language = "en") -> Draft:
+    """Nothing is written. `seen` is the version that the author had before them."""
+    before, text = desk.workspace.policy(), policy_text(desk.workspace)
+    version, changes = version_of(text), []
+    if seen not in (None, version):
+        raise ConflictError("policy_changed")
+    for one in settings:
+        if one.key not in EDITABLE and [*one.key[:-1], "NAME"] not in EDITABLE:
+            raise WordedError("not_editable", key=".".join(one.key), keys=", ".join(map(".".join, EDITABLE)))
+        now, value = value_at(text, one.key), read_value(one.value)
+        if isinstance(one, Change) and read_value(one.before) != now:
+            raise ConflictError("edit_overtaken", key=".".join(one.key))
+        if one.key[:2] == RULES and value is not None:
+            if not isinstance(value, dict) or "plan" not in value:
+                raise WordedError("incomplete", field="plan")
+            value = {"name": one.key[2]} | value
+        if value != now:
+            text = with_value(text, one.key, value, one.note)
+            changes.append(Change(key=one.key, value=written(value), before=written(now), note=one.note))
+    if not changes:
+        raise WordedError("nothing_to_change")
+    policy = parse_policy(text, desk.workspace.policy_file.name)
+    _check_against_the_book(desk, before, policy, language)
+    return Draft(text, policy, changes, version)
+
+
+def _check_against_the_book(desk: Desk, before: Policy, policy: Policy, language: Language) -> None:
+    """Only what is new, so that a fault that is there already does not bar the edit that mends another."""
+
+    def added(key: str) -> list[Any]:
+        return [one for one in getattr(policy.limits, key) or () if one not in (getattr(before.limits, key) or ())]
+
+    for name in added("equivalent_countries"):
+        if not code_of("country", name):
+            raise WordedError("unknown_country", name=name)
+    is_declared = any(before.fields.get(name) != one for name, one in policy.fields.items())
+    if is_declared and (books := gather_inputs(desk.workspace, read_catalog(desk.workspace), [], policy)):
+        require_declared_columns(books)
+    if not (release := release_if_any(desk)):
+        return
+    for name in (*added("exempt_counterparties"), *added("shadow_banking")):
+        if len(release.contents.directory.find(name)) != 1:
+            raise WordedError("unknown_name", name=name)
+    for rule in added("rules"):
+        request = request_on(release, words=words_in(language))
+        if rule.threshold_at(request.book.date) is not None and (
+            stray := Rule(request, rule, request.book).stray_lines
+        ):
+            raise WordedError("stray_line", cause=stray[0])

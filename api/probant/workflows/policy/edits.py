@@ -1,0 +1,131 @@
+"""Saving an edit of the policy, or holding it for a second person. Edits live in the audit chain and nowhere else."""
+
+import datetime
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from probant.book.build.background import start_build
+from probant.book.catalog import read_catalog
+from probant.model.plan import Language
+from probant.model.worded import ConflictError, WordedError
+from probant.store import audit
+from probant.store.corrections import Approval, Withdrawal, is_same_person
+from probant.store.database import Store
+from probant.store.policy_file import APPROVED, MADE, REJECTED, save_policy
+from probant.workflows.policy.draft import Change, Draft, Setting, draft_policy
+from probant.workflows.stewardship.context import Desk
+
+
+class Edit(BaseModel):
+    id: int
+    state: Literal["saved", "awaiting_approval", "rejected"] = Field(description="`saved`: it is in the policy's file.")
+    changes: list[Change]
+    reason: str
+    author: str
+    made_at: datetime.datetime
+    approval: Approval | None = None
+    rejection: Withdrawal | None = None
+
+    @property
+    def needs_build(self) -> bool:
+        """Whether releases freeze what it saved."""
+        return self.state == "saved" and any(one.key[0] not in ("monitoring", "access") for one in self.changes)
+
+
+def edit_policy(
+    desk: Desk,
+    settings: Sequence[Setting],
+    author: str,
+    reason: str,
+    *,
+    seen: str | None = None,
+    language: Language = "en",
+) -> Edit:
+    """All of the settings, or none. The rule on a second approver is the one in force before the edit."""
+    _require(author)
+    with _turn(desk):
+        draft, edits = draft_policy(desk, settings, seen, language), all_edits(desk.store)
+        for one in edits:  # The form was sent again.
+            if one.state == "awaiting_approval" and one.changes == draft.changes:
+                return one
+        is_held, number = desk.workspace.policy().access.second_approver, len(edits) + 1
+        told = {
+            "state": "awaiting_approval" if is_held else "saved",
+            "changes": [one.model_dump() for one in draft.changes],
+            "reason": reason.strip(),
+        }
+        return _record(desk.store, MADE, author, told, number, None if is_held else draft)
+
+
+def approve_edit(desk: Desk, number: int, approver: str) -> Edit:
+    """It is saved only if each of its keys still has the value that its author saw."""
+    _require(approver)
+    with _turn(desk):
+        edit = awaiting_edit(desk.store, number)
+        if is_same_person(edit.author, approver):
+            raise WordedError("own_edit", who=edit.author, number=number)
+        draft = draft_policy(desk, edit.changes)
+        return _record(desk.store, APPROVED, approver, {"proposer": edit.author}, number, draft)
+
+
+def reject_edit(desk: Desk, number: int, author: str, reason: str) -> Edit:
+    """That changes nothing, so its own author may do it too."""
+    _require(author, reason)
+    with _turn(desk):
+        awaiting_edit(desk.store, number)
+        return _record(desk.store, REJECTED, author, {"reason": reason.strip()}, number, None)
+
+
+def build_for(desk: Desk, edit: Edit, user: str) -> bool:
+    """Start the build that an edit needs, if it needs one and there is anything to build."""
+    if is_due := edit.needs_build and bool(read_catalog(desk.workspace).books()):
+        start_build(desk.workspace, user)
+    return is_due
+
+
+def all_edits(store: Store) -> list[Edit]:
+    """Oldest first."""
+    if not store.exists:
+        return []
+    with store.read() as connection:
+        entries = audit.find(connection, MADE, APPROVED, REJECTED)
+    edits: dict[str | None, Edit] = {}
+    for entry in entries:
+        signed = entry.content() | {"author": entry.actor, "made_at": entry.at}
+        if entry.kind == MADE:
+            edits[entry.ref] = Edit.model_validate(signed | {"id": entry.ref})
+        elif entry.kind == APPROVED:
+            edits[entry.ref].state, edits[entry.ref].approval = "saved", Approval.model_validate(signed)
+        else:
+            edits[entry.ref].state, edits[entry.ref].rejection = "rejected", Withdrawal.model_validate(signed)
+    return list(edits.values())
+
+
+def awaiting_edit(store: Store, number: int) -> Edit:
+    for one in all_edits(store):
+        if (one.id, one.state) == (number, "awaiting_approval"):
+            return one
+    raise ConflictError("no_awaiting_edit", number=number)
+
+
+@contextmanager
+def _turn(desk: Desk) -> Iterator[None]:
+    desk.workspace.policy()  # It finishes an edit that was killed, which it cannot do under the lock.
+    with desk.workspace.lock("policy"):
+        yield
+
+
+def _require(*texts: str) -> None:
+    if not all(text.strip() for text in texts):
+        raise WordedError("unsigned")
+
+
+def _record(store: Store, kind: str, user: str, told: dict[str, object], number: int, draft: Draft | None) -> Edit:
+    if draft:
+        save_policy(store, draft.text, draft.seen, kind, user.strip(), told, str(number))
+    else:
+        audit.record(store, kind, user.strip(), told, str(number))
+    return all_edits(store)[number - 1]
