@@ -2,27 +2,27 @@
 
 import itertools
 import logging
-import threading
-from collections import OrderedDict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from probant.assistant import Assistant
-from probant.book.release.registry import NoReleaseError, current_id, require_release
+from probant.book.release.gate import ReleaseGate
+from probant.book.release.registry import current_id
 from probant.book.release.release import Release
 from probant.engine import pipeline
 from probant.engine.evidence import EvidencePage, EvidenceSize, evidence_of, size_of_evidence
 from probant.engine.intents.analysis import figures_of, result_of
 from probant.engine.oversight import Oversight
 from probant.engine.queries import Query, recording_queries
-from probant.engine.replay import ReleaseFromRows, Replay, compare
+from probant.engine.replay import Replay, compare
 from probant.engine.request import Request
 from probant.engine.restatements.watch import RestatementWatch
 from probant.engine.suggestions import suggest
 from probant.language.words import words_in
 from probant.model.answer import Answer, Figure
-from probant.model.errors import InputError, NotFoundError
+from probant.model.clearance import WHOLE_BOOK, Clearance
+from probant.model.errors import ForbiddenError, InputError, NotFoundError
 from probant.model.plan import Language, Plan
 from probant.model.policy import Policy
 from probant.model.policy.access import Role
@@ -38,7 +38,6 @@ if TYPE_CHECKING:
 __all__ = ["MAX_QUESTION_LENGTH", "EvidencePage", "Replay", "Service"]
 
 MAX_QUESTION_LENGTH = 2000
-_OPEN_RELEASES = 3
 _ROWS_AT_ONCE = 50_000
 
 
@@ -46,17 +45,27 @@ class Service:
     """Answers from a workspace's releases. Threads may share it. `warm` keeps the latest marts in memory."""
 
     reader: str | None = None  # If set, only this person's answers exist, and those that were shared.
+    clearance = WHOLE_BOOK
 
     def __init__(self, workspace: Workspace, *, warm: bool = False) -> None:
         self.workspace, self.store = workspace, Store(workspace)
         self.on_answer: Callable[[Answer], None] = lambda _: None
-        self._warm = warm
+        self._gate = ReleaseGate(workspace, warm=warm)
         self._restatements = RestatementWatch(self.store)
-        self._releases: OrderedDict[str, Release] = OrderedDict()
-        self._lock = threading.Lock()
+
+    @property
+    def library(self) -> "Library":
+        """A contract or a memo may name anybody, so documents go with the whole book."""
+        if self.clearance.is_limited:
+            raise ForbiddenError
+        return self._library
+
+    @property
+    def has_documents(self) -> bool:
+        return not self.clearance.is_limited and has_documents(self.store)
 
     @cached_property
-    def library(self) -> "Library":
+    def _library(self) -> "Library":
         from probant.documents.library import Library
 
         return Library(self.store)
@@ -65,7 +74,7 @@ class Service:
     def _quoting(self) -> "Quoting":
         from probant.documents.quoting import Quoting
 
-        return Quoting(self.library)
+        return Quoting(self._library)
 
     @cached_property
     def _assistant(self) -> Assistant:
@@ -80,29 +89,13 @@ class Service:
             logging.getLogger(__name__).warning("No language model is used. %s", error)
             return Policy()
 
-    def seen_by(self, person: str, role: Role) -> "Service":
+    def seen_by(self, person: str, role: Role, clearance: Clearance) -> "Service":
         """What a door that knows its callers works with. Every role but the reader's opens all answers."""
-        return _ReadersService(self, person) if role == "reader" else self
+        return _ReadersService(self, person, clearance) if role == "reader" or clearance.is_limited else self
 
     def release(self, release_id: str | None = None) -> Release:
-        """The named release, or the one that is current at this moment."""
-        current = current_id(self.workspace)
-        wanted = release_id or current
-        if wanted is None:
-            raise NoReleaseError(self.workspace)
-        if wanted != current:
-            require_release(self.workspace, wanted)  # It may have been pruned since it was opened.
-        with self._lock:
-            found = self._releases.get(wanted)
-        # Unlocked, since opening an old release may upgrade it, and questions on the others need not wait.
-        found = found or Release.open(self.workspace, wanted, warm=self._warm and wanted == current)
-        with self._lock:
-            self._releases.setdefault(wanted, found)
-            self._releases.move_to_end(wanted)
-            # One that is let go stays open for as long as a request still holds it.
-            if len(self._releases) > _OPEN_RELEASES:
-                del self._releases[next(name for name in self._releases if name != current)]
-            return self._releases[wanted]
+        """The named release, or the one that is current at this moment, with only the rows that the caller may see."""
+        return self._gate.open(release_id, self.clearance)
 
     def ask(
         self,
@@ -117,7 +110,7 @@ class Service:
         if not question.strip() or len(question) > MAX_QUESTION_LENGTH:
             raise InputError(f"A question has 1 to {MAX_QUESTION_LENGTH:,} characters.", "Ask one thing at a time.")
         earlier = self.answer(follows) if follows else None
-        is_bookless = not (release or current_id(self.workspace)) and has_documents(self.store)
+        is_bookless = not (release or current_id(self.workspace)) and self.has_documents
         if is_bookless and (quoted := self._quoting.without_a_book(question, language)):
             return self._keep(quoted, user)
         draft = self._draft(release)
@@ -127,7 +120,7 @@ class Service:
             pipeline.read(draft, language)
             if helper:
                 helper.read_by_lesson()
-        if draft.refusal and has_documents(self.store) and (quoted := self._quoting.instead_of(draft)):
+        if draft.refusal and self.has_documents and (quoted := self._quoting.instead_of(draft)):
             return self._keep(quoted, user)
         if helper:
             helper.read_by_model()
@@ -135,7 +128,7 @@ class Service:
 
     def query(self, plan: Plan, *, user: str, language: Language = "en", release: str | None = None) -> Answer:
         """The same for a plan, with no question to read."""
-        if plan.intent == "rule":
+        if plan.intent == "rule" and not self.clearance.is_limited:
             return self._keep(self._quoting.answer(plan, language), user)
         draft = self._draft(release)
         with draft.step("plan"):
@@ -144,7 +137,7 @@ class Service:
 
     def preview(self, plan: Plan, *, language: Language = "en", release: str | None = None) -> Answer:
         """A plan's checked answer for a page or a report that shows many. It is not stored, so it has no evidence."""
-        if plan.intent == "rule":
+        if plan.intent == "rule" and not self.clearance.is_limited:
             return self._quoting.answer(plan, language)
         draft = self._draft(release)
         draft.plan, draft.language = plan, language
@@ -155,7 +148,7 @@ class Service:
         return answer
 
     def answer(self, answer_id: str) -> Answer:
-        return load_answer(self.store, answer_id, self.reader)
+        return load_answer(self.store, answer_id, self.reader, self.clearance)
 
     def evidence(self, answer_id: str, index: int, *, offset: int = 0, limit: int = 500) -> EvidencePage:
         return evidence_of(*self._figure(answer_id, index), index, offset, limit)
@@ -167,7 +160,7 @@ class Service:
         answer = self.answer(answer_id)
         if not 0 <= index < len(answer.figures):
             raise NotFoundError(f"The answer {answer_id} has no figure {index}.", "Follow a figure's `evidence` link.")
-        release, plan = self.release(answer.release), Plan.model_validate(answer.plan)
+        release, plan = self._release_of(answer), Plan.model_validate(answer.plan)
         return Request(plan, release, words_in(answer.language), answer.today), answer.figures[index]
 
     def whole_evidence(self, answer_id: str, index: int) -> Iterator[EvidencePage]:
@@ -183,7 +176,7 @@ class Service:
         if not (answer.truncated and answer.headings):
             return answer.figures
         plan = Plan.model_validate(answer.plan)
-        request = Request(plan, self.release(answer.release), words_in(answer.language), answer.today)
+        request = Request(plan, self._release_of(answer), words_in(answer.language), answer.today)
         return figures_of(request, result_of(request).every_line())
 
     def queries(self, answer_id: str) -> list[Query]:
@@ -192,14 +185,18 @@ class Service:
         if answer.is_from_documents:
             return []
         with recording_queries() as queries:
-            self._again(answer, self.release(answer.release))
+            self._again(answer, self._release_of(answer))
         return queries
 
     def replay(self, answer_id: str) -> Replay:
         answer = self.answer(answer_id)
         if answer.is_from_documents:
             return self._quoting.replay(answer)
-        return compare(answer, self._again(answer, ReleaseFromRows.open(self.workspace, answer.release)))
+        return compare(answer, self._again(answer, self._gate.open_from_rows(answer.release, answer.clearance)))
+
+    def _release_of(self, answer: Answer) -> Release:
+        """As its asker saw it, whoever opens the answer now."""
+        return self._gate.open(answer.release, answer.clearance)
 
     def _last_answered(self, answer: Answer | None) -> Plan | None:
         """A refusal does not end a conversation."""
@@ -240,9 +237,9 @@ class Service:
 
 
 class _ReadersService(Service):
-    """It shares every attribute with the whole service, open releases and caches included, but for its slot."""
+    """It shares every attribute with the whole service, the gate included, but for its slots."""
 
-    __slots__ = ("reader",)
+    __slots__ = ("clearance", "reader")
 
-    def __init__(self, whole: Service, reader: str) -> None:
-        self.__dict__, self.reader = whole.__dict__, reader
+    def __init__(self, whole: Service, reader: str, clearance: Clearance) -> None:
+        self.__dict__, self.reader, self.clearance = whole.__dict__, reader, clearance

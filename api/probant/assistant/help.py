@@ -32,7 +32,8 @@ class Help:
     def read_by_lesson(self) -> None:
         """A lesson overrules the rules, since it may have been taught to correct them."""
         for lesson in lessons_in(self._store.workspace):
-            if plan := lesson.pattern.plan_for(self._scan, self._draft.release.contents):
+            plan = lesson.pattern.plan_for(self._scan, self._draft.release.contents)
+            if plan and self._draft.release.may_name(plan):
                 self._draft.plan, self._draft.refusal = plan, None
                 text = _BY_LESSON[self._draft.language].format(lesson.author)
                 self._notices.append(Notice(code="read_by_lesson", text=text))
@@ -66,7 +67,8 @@ class Help:
         from probant.assistant.providers.wording import Task
 
         is_a_record = self._draft.plan and self._draft.plan.intent in RECORDS  # It names staff, whom no mask hides.
-        if (facts := self._draft.facts) and self._policy.llm.wording and not is_a_record:
+        # The prompt's examples are other people's questions, whose names a limited release could not mask.
+        if (facts := self._draft.facts) and self._policy.llm.wording and not (is_a_record or answer.only):
             task = Task("answer", answer.language, answer.question or "", tuple(facts.sentences))
             reply = Writer(models, self._policy).write(task, self._deadline, reply_id=answer.id)
             answer.shaping = reply.shaping

@@ -192,7 +192,7 @@ class Layout:
         )
         return (
             replace(self, analysis=Analysis(measures=self.analysis.measures))
-            if is_whole and is_ready and release.rollups
+            if is_whole and is_ready and not release.is_from_rows
             else None
         )
 

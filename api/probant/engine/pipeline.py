@@ -18,7 +18,7 @@ from probant.language.questions import read_question
 from probant.language.rendering import reading_of
 from probant.language.words import words_in
 from probant.model.answer import Answer, Quality, Refusal, SourceDate, Step
-from probant.model.plan import Language, Plan
+from probant.model.plan import OF_ANY_ROWS, Language, Plan
 
 
 @dataclass
@@ -67,13 +67,15 @@ def work_out(draft: Draft) -> None:
     """Leave the draft with checked facts, or with a refusal."""
     if draft.plan is None:
         return
-    if draft.plan.intent == "rule":  # Only `probant.documents.quoting` may answer from documents.
-        draft.plan, draft.refusal = (
-            None,
-            Refusal(code="out_of_scope", reason=words_in(draft.language).say("reading.none"), suggestions=[]),
-        )
+    words = words_in(draft.language)
+    if draft.release.clearance.is_limited and draft.plan.intent not in OF_ANY_ROWS:
+        reason = words.say("refusal.forbidden", rows=str(draft.release.clearance))
+        draft.plan, draft.refusal = None, Refusal(code="forbidden", reason=reason, suggestions=[])
         return
-    request = draft.request = Request(draft.plan, draft.release, words_in(draft.language), draft.today, draft.oversight)
+    if draft.plan.intent == "rule":  # Only `probant.documents.quoting` may answer from documents.
+        draft.plan, draft.refusal = None, Refusal(code="out_of_scope", reason=words.say("reading.none"), suggestions=[])
+        return
+    request = draft.request = Request(draft.plan, draft.release, words, draft.today, draft.oversight)
     try:
         with draft.step("retrieve"):
             findings = steps.retrieve(request)
@@ -125,6 +127,8 @@ def finalize(draft: Draft) -> Answer:
         answer.headings = facts.findings.headings
     if statuses := {figure.status for figure in figures} - {None}:
         answer.verdict = next(status for status in WORST_FIRST if status in statuses)
+    if draft.release.clearance.is_limited:
+        answer.only = draft.release.clearance.as_json()
     if draft.follows:
         answer.follows = draft.follows.id
     return answer

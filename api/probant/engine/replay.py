@@ -1,10 +1,7 @@
 """Working a past answer out again, from its release's rows."""
 
-from datetime import date
-
 from pydantic import BaseModel
 
-from probant.book.release.release import Book, Release
 from probant.model.answer import Answer, Figure
 
 _NOT_COMPARED = {"evidence", "excess", "early_warning", "label", "fault"}  # Wording, and what no release freezes.
@@ -13,17 +10,6 @@ _NOT_COMPARED = {"evidence", "excess", "early_warning", "label", "fault"}  # Wor
 class Replay(BaseModel):
     matches: bool
     differences: list[str]
-
-
-class ReleaseFromRows(Release):
-    """A release whose files are all read against their hashes, and whose sums come from its rows again."""
-
-    rollups = ()
-
-    def open_book(self, day: date, schema: str, in_memory: bool = False) -> Book:
-        book = super().open_book(day, schema)
-        self.check_files(day, thorough=True)
-        return book
 
 
 def compare(stored: Answer, again: Answer) -> Replay:

@@ -11,7 +11,7 @@ from probant.engine.evidence import evidence_of
 from probant.engine.intent import Findings, subject_of
 from probant.engine.intents import INTENTS
 from probant.engine.limits import others
-from probant.engine.notices import NAMED_AT_MOST, doubts, places, verdict_doubts
+from probant.engine.notices import NAMED_AT_MOST, doubts, notice, places, verdict_doubts
 from probant.engine.request import Request
 from probant.engine.verdicts import unstated_notices, verdict_fields
 from probant.model.answer import Notice
@@ -29,6 +29,8 @@ class Facts:
 
 def retrieve(request: Request) -> Findings:
     findings = INTENTS[request.plan.intent].retrieve(request)
+    if request.release.clearance.is_limited:  # Verdicts are on the whole book.
+        return findings
     judged = {number: one for number, one in findings.listed.items() if one.name == "exposure" and one.net is None}
     for number, fields in verdict_fields(request.book, request.level, judged).items() if judged else ():
         for name, value in fields.items():
@@ -52,7 +54,10 @@ def verify(request: Request, findings: Findings) -> Facts:
     checks.check_numbers(request, findings, " ".join(sentences), intent.spellings(request, findings))
     sentences += others.sentences_on(request, findings.others)
     warnings += others.notices_on(request, findings.others)
-    warnings += break_notices(request.book, request.plan, findings.figures, request.words)
+    if (clearance := request.release.clearance).is_limited:
+        warnings.insert(0, notice(request, "some_rows", rows=str(clearance)))
+    else:
+        warnings += break_notices(request.book, request.plan, findings.figures, request.words)
     return Facts(findings, sentences, [*warnings, *findings.warnings, *delivery_notices(request)])
 
 

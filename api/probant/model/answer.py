@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, PlainSerializer
 
+from probant.model.clearance import Clearance
 from probant.model.passage import Passage
 from probant.model.plan import Language, RefusalCode
 
@@ -135,6 +136,7 @@ class Answer(BaseModel):
     decision: Literal["answered", "refused"]
     language: Language
     release: str | None
+    only: dict[str, list[str]] = Field(default={}, description="The rows to which its asker was limited, if any.")
     asked_at: datetime.datetime
     today: datetime.date = Field(description="The day from which freshness was measured.")
     question: str | None = Field(description="Null where a plan was given.")
@@ -160,6 +162,10 @@ class Answer(BaseModel):
     @property
     def is_from_documents(self) -> bool:
         return self.plan is not None and self.plan["intent"] == "rule"
+
+    @property
+    def clearance(self) -> Clearance:
+        return Clearance.of(self.only)
 
     def as_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_unset=True)

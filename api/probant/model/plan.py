@@ -69,6 +69,11 @@ else:
 Language = Literal["en", "fr"]
 Level = Literal["counterparty", "group", "exposure"]
 Comparison = parts.Comparison
+
+# These hold of any part of the book. The others, and any that is added, are refused to a person limited to some rows.
+OF_ANY_ROWS = {"analysis", "counterparty_exposure", "top_counterparties", "portfolio_total", "exposures_above"}
+OF_ANY_ROWS |= {"breakdown", "freshness", "data_quality", "change", "concentration", "corrections"}
+
 RefusalCode = Literal[
     "out_of_scope",
     "unknown_counterparty",
@@ -78,6 +83,7 @@ RefusalCode = Literal[
     "stale_data",
     "low_confidence",
     "unverified",
+    "forbidden",
 ]
 
 CATEGORIES = ("currency", "country", "sector", "product")

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sqlalchemy import Select, select
 
 from probant.model.answer import Answer
+from probant.model.clearance import WHOLE_BOOK, Clearance
 from probant.model.folding import fold
 from probant.store.answers import KIND
 from probant.store.audit import Entry, entries
@@ -23,7 +24,14 @@ class Found(NamedTuple):
 
 
 def search_answers(
-    store: Store, text: str = "", *, user: str | None = None, decision: str = "", before: int = 0, limit: int = 50
+    store: Store,
+    text: str = "",
+    *,
+    clearance: Clearance = WHOLE_BOOK,
+    user: str | None = None,
+    decision: str = "",
+    before: int = 0,
+    limit: int = 50,
 ) -> list[Found]:
     """Newest first, from before the entry `before`. Each word must be in the id, question, reading or text."""
     if not store.exists:
@@ -31,7 +39,8 @@ def search_answers(
     words = fold(text).split()[:_MOST_WORDS]
     query = _narrowed(words, user, decision, before).execution_options(yield_per=limit)
     with store.read() as connection, connection.execute(query) as rows:
-        return list(islice(_matching(map(Entry._make, rows), words), limit))
+        found = _matching(map(Entry._make, rows), words)
+        return list(islice((one for one in found if clearance.covers(one.answer.clearance)), limit))
 
 
 def _narrowed(words: list[str], user: str | None, decision: str, before: int) -> Select[tuple[object, ...]]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import select
 
 from probant.model.answer import Answer
+from probant.model.clearance import WHOLE_BOOK, Clearance
 from probant.model.errors import NotFoundError
 from probant.store import audit
 from probant.store.database import Store
@@ -32,11 +33,13 @@ def save_answer(store: Store, answer: Answer, user: str) -> None:
     audit.record(store, KIND, user, answer.as_json(), ref=answer.id)
 
 
-def load_answer(store: Store, answer_id: str, reader: str | None = None) -> Answer:
-    """For a `reader`, an answer that is neither theirs nor shared does not exist."""
+def load_answer(store: Store, answer_id: str, reader: str | None = None, clearance: Clearance = WHOLE_BOOK) -> Answer:
+    """For a `reader`, an answer that is neither theirs nor shared does not exist, nor does one on further rows."""
     entry = _entry(store, answer_id)
     if entry and (reader in (None, entry.actor) or is_shared(store, answer_id)):
-        return Answer.model_validate(entry.content())
+        answer = Answer.model_validate(entry.content())
+        if clearance.covers(answer.clearance):
+            return answer
     raise NotFoundError(
         f"No answer has the id {answer_id[:80]!r}.", "Check the id and its workspace, or have its asker share it."
     )

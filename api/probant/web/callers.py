@@ -79,7 +79,7 @@ class Doorkeeper:
         if proxy is None or address is None or not any(_ip(address) in network for network in proxy.addresses):
             return None
         user = headers.get(proxy.user_header.lower(), "").encode("latin-1").decode("utf-8", "replace").strip()
-        return Caller(user, proxy.role_of(user), WHOLE_BOOK, self._sign(f"user {user}")) if user else None
+        return Caller(user, proxy.role_of(user), proxy.clearance_of(user), self._sign(f"user {user}")) if user else None
 
     def _sign(self, text: str) -> str:
         return hmac.digest(self._keys.signing_key.encode(), text.encode(), "sha256").hex()

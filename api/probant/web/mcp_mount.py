@@ -33,7 +33,7 @@ class McpMount:
 
         def call_of(scope: Mapping[str, Any]) -> Call:
             caller = scope[CALLER]
-            return Call(self.service.seen_by(caller.name, caller.role), caller.name)
+            return Call(self.service.seen_by(caller.name, caller.role, caller.clearance), caller.name)
 
         # The gate lets no stranger reach this path, and the tools only read, which every role may.
         endpoint = HttpEndpoint(call_of)

@@ -21,12 +21,12 @@ _POLICY = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' 
 
 
 @blueprint.get("/openapi.json")
-@needs("reader")
+@needs("reader", own_rows=True)
 def description() -> Response:
     return reply(cast(OpenAPI, current_app).api_doc)
 
 
 @blueprint.get("/docs", strict_slashes=False)
-@needs("reader")
+@needs("reader", own_rows=True)
 def page() -> Response:
     return Response(render_template("reference.html"), headers={"Content-Security-Policy": _POLICY})

@@ -44,7 +44,7 @@ def signed_in(response: Response, token: Token) -> Response:
 
 
 @blueprint.post("/sign-out")
-@needs("reader")
+@needs("reader", own_rows=True)
 def leave() -> ResponseReturnValue:
     if secret := request.cookies.get(COOKIE):
         close_session(service().store, secret)

@@ -7,6 +7,7 @@ from typing import Any
 from flask import Request, Response, current_app, request
 from pydantic import BaseModel, ConfigDict
 
+from probant.model.clearance import WHOLE_BOOK
 from probant.model.errors import InputError
 from probant.service import Service
 from probant.store.answers import asker_of, set_shared
@@ -54,10 +55,10 @@ def _once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def service() -> Service:
-    """As the caller may see it, so that no view has to check whose answer it opens."""
+    """As the caller may see it, so that no view has to check whose answer or which rows it opens."""
     whole: Service = current_app.extensions[SERVICE]
     found: Caller | None = request.environ.get("asgi.scope", {}).get(CALLER)
-    return whole.seen_by(found.name, found.role) if found else whole.seen_by("", "reader")
+    return whole.seen_by(found.name, found.role, found.clearance) if found else whole.seen_by("", "reader", WHOLE_BOOK)
 
 
 def caller(role: Role = "reader") -> Caller:

@@ -9,12 +9,10 @@ from typing import Any
 from probant.book.build.inputs import BookInputs
 from probant.book.build.rates import chosen_rates
 from probant.book.duck import connect, parquet
-from probant.book.release.manifest import BookEntry, Placed, SourceSummary, Stamp
+from probant.book.release.manifest import EXAMPLE_NAMES, BookEntry, Placed, SourceSummary, Stamp
 from probant.model.fields import Field
 from probant.model.plan import CATEGORIES
 from probant.store.files import flush
-
-EXAMPLE_NAMES = 8
 
 
 def publish_book(book: BookInputs, marts: Path, folder: Path) -> BookEntry:

@@ -11,6 +11,7 @@ from probant.book.catalog import Delivery
 from probant.store.files import sha256_of
 
 FORMAT = 2
+EXAMPLE_NAMES = 8
 
 
 class Stamp(BaseModel):

@@ -18,7 +18,9 @@ from probant.book.release.gold import select_gold
 from probant.book.release.manifest import FORMAT, BookEntry, Manifest
 from probant.book.release.name_index import CELL_END, ID_END, Roll
 from probant.book.release.registry import NoReleaseError, current_id, read_manifest, upgraded_entry
+from probant.model.clearance import WHOLE_BOOK
 from probant.model.errors import CheckFailedError, NotFoundError
+from probant.model.plan import Plan
 from probant.model.policy import Policy
 from probant.store.workspace import Workspace
 
@@ -37,6 +39,7 @@ _IN_MEMORY = {
     "fct_subject_totals": "level, size_rank",
     "fct_totals": "counterparty_no",
 }
+_ROLLUPS = ("fct_category_totals", "fct_totals")
 _REMEMBERED_QUERIES = 512
 _DOUBTS = """
     select
@@ -63,8 +66,8 @@ class Doubts(NamedTuple):
 class Book:
     """The marts of one date, under their dbt names. Threads may share it."""
 
-    def __init__(self, release: "Release", day: date, schema: str) -> None:
-        self.release, self.date, self.schema = release, day, schema
+    def __init__(self, release: "Release", day: date) -> None:
+        self.release, self.date, self.schema = release, day, schema_of(day)
         self.entry = release.manifest.books[day]
         self.policy = release.policy
         self._connection = release.connection
@@ -83,7 +86,7 @@ class Book:
     def rollups(self) -> dict[str, set[str]]:
         """The marts that hold sums of its rows, smallest first, each with its columns."""
         with self.cursor() as cursor:
-            return {mart: set(cursor.table(mart).columns) for mart in self.release.rollups}
+            return {mart: set(cursor.table(mart).columns) for mart in _ROLLUPS if not self.release.is_from_rows}
 
     @cached_property
     def doubts(self) -> Doubts:
@@ -116,39 +119,45 @@ class Book:
 
 
 class Release:
-    rollups: tuple[str, ...] = ("fct_category_totals", "fct_totals")
+    """With `from_rows`, every file is read against its hash, and sums come from the rows again."""
 
-    def __init__(self, workspace: Workspace, manifest: Manifest, *, warm: bool = False) -> None:
+    clearance = WHOLE_BOOK
+
+    def __init__(
+        self, workspace: Workspace, manifest: Manifest, *, warm: bool = False, from_rows: bool = False
+    ) -> None:
         self.workspace, self.manifest, self.id = workspace, manifest, manifest.id
         self.policy = Policy.model_validate(manifest.policy)
         self.dates = list(manifest.books)
         self.is_upgraded = manifest.format < FORMAT  # If so, it keeps the rules of the Probant that built it.
-        self._warm = warm
+        self._warm, self.is_from_rows = warm, from_rows
         self._books: dict[date, Book] = {}
         self._lock = threading.RLock()
 
     @classmethod
-    def open(cls, workspace: Workspace, release_id: str | None = None, *, warm: bool = False) -> "Release":
+    def open(cls, workspace: Workspace, release_id: str | None = None, **how: bool) -> "Release":
         """The named release, or the current one."""
         release_id = release_id or current_id(workspace)
         if release_id is None:
             raise NoReleaseError(workspace)
         stored = read_manifest(workspace, release_id)
-        return cls(workspace, stored.model_copy(update={"books": books_of(workspace, stored, stored.books)}), warm=warm)
+        return cls(workspace, stored.model_copy(update={"books": books_of(workspace, stored, stored.books)}), **how)
 
     def book(self, day: date | None = None) -> Book:
         day = day or self.dates[-1]
-        if day not in self._books:
-            with self._lock:
-                if day not in self._books:
-                    self._books[day] = self.open_book(day, f"on_{day:%Y%m%d}", self._warm and day == self.dates[-1])
-        return self._books[day]
-
-    def open_book(self, day: date, schema: str, in_memory: bool = False) -> Book:
         if day not in self.manifest.books:
             known = ", ".join(map(str, self.dates[-12:]))
             raise NotFoundError(f"No delivery is dated {day}.", f"The latest reporting dates are {known}.")
-        self.check_files(day)
+        if day not in self._books:
+            with self._lock:
+                if day not in self._books:
+                    self.check_files(day, thorough=self.is_from_rows)
+                    self._lay_out(day)
+                    self._books[day] = Book(self, day)
+        return self._books[day]
+
+    def _lay_out(self, day: date) -> None:
+        schema, in_memory = schema_of(day), self._warm and day == self.dates[-1]
         statements = [f"create schema if not exists {schema}"]
         for mart, paths in self._files_of(day).items():
             held = in_memory and mart in _IN_MEMORY
@@ -157,7 +166,6 @@ class Release:
         statements.append(f"create or replace view {schema}.fct_exposures as {select_gold(self.policy.all_fields)}")
         with self._lock, self.connection.cursor() as cursor:
             cursor.execute(";".join(statements))
-        return Book(self, day, schema)
 
     def over(self, entry: BookEntry, query: str) -> str:
         """A query whose `{mart}` slots read the files of a book, which may be of another release of the workspace."""
@@ -196,13 +204,12 @@ class Release:
         }
         values |= {one.dimension: values[one.name] for one in self.policy.all_fields.values() if one.dimension}
         fields = frozenset(name for entry in entries for name in entry.fields)
-        return Contents(self.policy, self.dates, self.directory(), values, entries[-1].largest, fields)
+        return Contents(self.policy, self.dates, self.directory, values, entries[-1].largest, fields)
 
+    @cached_property
     def directory(self) -> Directory:
         """Everyone at any date, as last seen."""
-        for day in self.dates:
-            self.check_files(day, mart="dim_counterparties")
-        table = parquet(path for day in self.dates for path in self._files_of(day)["dim_counterparties"])
+        table = self._everyone()
         query = f"""
             with everyone as not materialized (from {table}),
             present as not materialized (from everyone where book_date = $1),
@@ -233,6 +240,15 @@ class Release:
 
         return Directory(Roll(by_presence.get(True, "")), Roll(by_presence.get(False, "")).values(), dates_of)
 
+    def may_name(self, plan: Plan) -> bool:
+        """Whether a plan that somebody else wrote may be shown to whoever this is open for."""
+        return True
+
+    def _everyone(self) -> str:
+        for day in self.dates:
+            self.check_files(day, mart="dim_counterparties")
+        return parquet(path for day in self.dates for path in self._files_of(day)["dim_counterparties"])
+
     def _files_of(self, day: date) -> dict[str, list[Path]]:
         return self._files_in(self.manifest.books[day])
 
@@ -241,6 +257,10 @@ class Release:
         for name in entry.files:
             marts.setdefault(name.partition("/")[0], []).append(self.workspace.releases / "books" / entry.folder / name)
         return marts
+
+
+def schema_of(day: date) -> str:
+    return f"on_{day:%Y%m%d}"
 
 
 def books_of(workspace: Workspace, stored: Manifest, days: Iterable[date]) -> dict[date, BookEntry]:

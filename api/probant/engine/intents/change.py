@@ -87,7 +87,7 @@ def _scopes(request: Request, earlier: Book, subjects: list[Subject]) -> tuple[S
 
 def _bridge(request: Request, earlier: Book) -> dict[str, Decimal]:
     """That of the whole of a large book was worked out when it was built. It is a rollup, so a replay pairs anew."""
-    stored = request.release.manifest.bridges.get(request.book.date) if request.release.rollups else None
+    stored = None if request.release.is_from_rows else request.release.manifest.bridges.get(request.book.date)
     if stored and stored.since == earlier.date and not (request.where or request.subjects):
         return stored.steps
     return run(request.book, "bridge", **_sides(request, earlier, request.subjects))[0]

@@ -21,6 +21,8 @@ class RestatementWatch:
         self._notices: dict[tuple[str, int, str], list[Notice]] = {}
 
     def notices(self, release: Release, answer: Answer) -> list[Notice]:
+        if release.clearance.is_limited:  # What was signed is the whole book.
+            return []
         if time.monotonic() - self._read_at > _REREAD_S:
             self._signoffs, self._read_at = standing_signoffs(self._store), time.monotonic()
         signoff = self._signoffs.get(answer.date) if answer.date and not answer.refusal else None

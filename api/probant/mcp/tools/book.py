@@ -88,7 +88,7 @@ def describe_book(call: Call, arguments: Arguments) -> Overview:
     """
     release = call.service.release()
     catalog, documents = catalog_of(release, _MOST_VALUES), defaultdict(list)
-    for version in call.service.library.versions():
+    for version in call.service.library.versions() if call.service.has_documents else ():
         documents[version.name].append(version.date)
     return Overview(
         release=release.id,

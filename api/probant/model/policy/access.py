@@ -1,9 +1,10 @@
 """Who may do what. These keys are read when a command or a server starts, and no release freezes them."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, IPvAnyNetwork, StringConstraints
+from pydantic import Field, IPvAnyNetwork, StringConstraints, model_validator
 
+from probant.model.clearance import Clearance
 from probant.model.policy.section import Section
 
 Role = Literal["reader", "auditor", "steward", "admin"]
@@ -18,6 +19,21 @@ class Proxy(Section):
     auditors: list[str] = []
     stewards: list[str] = []
     admins: list[str] = []
+    # By user, the rows that a reader sees: field to values. "*" stands for every reader who is not listed.
+    only: dict[str, dict[str, list[str]]] = {}
+
+    @model_validator(mode="after")
+    def _limits_only_readers(self) -> Self:
+        if len({user.lower() for user in self.only}) < len(self.only):
+            raise ValueError("`only` lists a user twice")
+        for user in self.only:
+            if (role := self.role_of(user)) != "reader":
+                raise ValueError(f"only a reader can be limited to some rows, and {user} has the role {role}")
+        return self
+
+    def clearance_of(self, user: str) -> Clearance:
+        listed = {name.lower(): only for name, only in self.only.items()}
+        return Clearance.of(listed.get(user.lower(), listed.get("*")) if self.role_of(user) == "reader" else None)
 
     def role_of(self, user: str) -> Role:
         listed: dict[Role, list[str]] = {"admin": self.admins, "steward": self.stewards, "auditor": self.auditors}

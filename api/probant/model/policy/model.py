@@ -7,6 +7,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, Field, StringConstraints, ValidationInfo, field_validator, model_validator
 
+from probant.model.clearance import clearance_in
+from probant.model.errors import InputError
 from probant.model.fields import Fields, fields_of
 from probant.model.folding import fold
 from probant.model.policy.access import Access
@@ -140,6 +142,17 @@ class Policy(Section):
     def _names_resolve(self) -> "Policy":
         if self.segments or self.metrics:
             self.definitions.check()
+        return self
+
+    @model_validator(mode="after")
+    def _people_are_limited_by_categories(self) -> "Policy":
+        for user, only in self.access.proxy.only.items() if self.access.proxy else ():
+            try:
+                known = clearance_in(only, self.all_fields)
+            except InputError as error:
+                raise ValueError(f"access.proxy.only, for {user}: {error}") from None
+            only.clear()
+            only.update(known.as_json())
         return self
 
     @field_validator("fields")

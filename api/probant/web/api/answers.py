@@ -68,7 +68,7 @@ class Paging(Strict):
 
 
 @blueprint.post("/ask", operation_id="ask", responses={200: Answer})
-@needs("reader")
+@needs("reader", own_rows=True)
 def ask(body: AskRequest) -> Response:
     """Ask a question in words.
 
@@ -81,7 +81,7 @@ def ask(body: AskRequest) -> Response:
 
 
 @blueprint.post("/query", operation_id="query", responses={200: Answer})
-@needs("reader")
+@needs("reader", own_rows=True)
 def query(body: QueryRequest) -> Response:
     """Ask with a plan, which skips the reading of a question."""
     answer = service().query(body.plan, user=caller().name, language=body.language or "en", release=body.release)
@@ -89,14 +89,14 @@ def query(body: QueryRequest) -> Response:
 
 
 @blueprint.get("/answers/<answer_id>", operation_id="get_answer", responses={200: Answer})
-@needs("reader")
+@needs("reader", own_rows=True)
 def stored_answer(path: AnswerPath) -> Response:
     """Get an answer as it was given."""
     return reply(service().answer(path.answer_id).as_json())
 
 
 @blueprint.get("/answers/<answer_id>/evidence/<int:index>", operation_id="get_evidence", responses={200: EvidencePage})
-@needs("reader")
+@needs("reader", own_rows=True)
 def evidence(path: FigurePath, query: Paging) -> Response:
     """Page through the rows behind one figure."""
     return reply(service().evidence(path.answer_id, path.index, offset=query.offset, limit=query.limit))
@@ -107,7 +107,7 @@ def evidence(path: FigurePath, query: Paging) -> Response:
     operation_id="export_figures",
     responses={200: file_body("One row per line of an analysis, or per figure of any other answer.", "text/csv", XLSX)},
 )
-@needs("reader")
+@needs("reader", own_rows=True)
 def figures(path: AnswerPath, query: FileFormat) -> Response:
     """Export an answer's figures, with every line of an analysis that was cut short."""
     answer = service().answer(path.answer_id)
@@ -116,21 +116,21 @@ def figures(path: AnswerPath, query: FileFormat) -> Response:
 
 
 @blueprint.get("/catalog", operation_id="get_catalog", responses={200: Catalog})
-@needs("reader")
+@needs("reader", own_rows=True)
 def catalog(query: InRelease) -> Response:
     """List the fields, values, segments and metrics that a plan may name."""
     return reply(catalog_of(service().release(query.release)))
 
 
 @blueprint.post("/answers/<answer_id>/replay", operation_id="replay", responses={200: Replay})
-@needs("reader")
+@needs("reader", own_rows=True)
 def replay(path: AnswerPath) -> Response:
     """Recompute an answer from its release's rows, and compare."""
     return reply(service().replay(path.answer_id))
 
 
 @blueprint.post("/answers/<answer_id>/sharing", operation_id="share_answer", responses={200: Sharing})
-@needs("reader")
+@needs("reader", own_rows=True)
 def sharing(path: AnswerPath, body: Sharing) -> Response:
     """Share an answer that you asked for with other readers, or stop sharing it."""
     share(path.answer_id, shared=body.shared)

@@ -25,7 +25,7 @@ class FeedbackRequest(Strict):
 
 
 @blueprint.post("/answers/<answer_id>/feedback", operation_id="give_feedback", responses={200: Taken})
-@needs("reader")
+@needs("reader", own_rows=True)
 def give_feedback(path: AnswerPath, body: FeedbackRequest) -> Response:
     """Rate an answer. A steward may also give the plan that its question meant."""
     author = caller("steward").name if body.plan or body.reading is not None else rater()

@@ -24,7 +24,7 @@ _BY_LEVEL = ("counterparty_exposure", "top_counterparties", "limit_breaches", "c
 
 
 @blueprint.get("")
-@needs("reader")
+@needs("reader", own_rows=True)
 def page(answer_id: str, turned_down: str | None = None) -> str:
     answer, me = service().answer(answer_id), caller().name
     given = [one for one in list_feedback(service().store, answer_id=answer.id) if one.author == me]
@@ -39,7 +39,7 @@ def page(answer_id: str, turned_down: str | None = None) -> str:
 
 
 @blueprint.get("/evidence")
-@needs("reader")
+@needs("reader", own_rows=True)
 def evidence(answer_id: str) -> str:
     index, offset = whole_number("figure"), whole_number("offset")
     rows_at = url_for(".evidence_rows", answer_id=answer_id, figure=index, offset=offset)
@@ -47,7 +47,7 @@ def evidence(answer_id: str) -> str:
 
 
 @blueprint.get("/evidence/rows")
-@needs("reader")
+@needs("reader", own_rows=True)
 def evidence_rows(answer_id: str) -> str:
     index, offset = whole_number("figure"), whole_number("offset")
     found = service().evidence(answer_id, index, offset=offset, limit=PAGE_SIZE)
@@ -56,32 +56,32 @@ def evidence_rows(answer_id: str) -> str:
 
 
 @blueprint.get("/steps")
-@needs("reader")
+@needs("reader", own_rows=True)
 def steps(answer_id: str) -> str:
     return _render("steps.html", service().answer(answer_id))
 
 
 @blueprint.get("/sql")
-@needs("reader")
+@needs("reader", own_rows=True)
 def sql(answer_id: str) -> str:
     return render_template("parts/sql.html", queries=service().queries(answer_id))
 
 
 @blueprint.post("/replay")
-@needs("reader")
+@needs("reader", own_rows=True)
 def replay(answer_id: str) -> str:
     return _render("steps.html", service().answer(answer_id), replay=service().replay(answer_id))
 
 
 @blueprint.post("/rating")
-@needs("reader")
+@needs("reader", own_rows=True)
 def rate(answer_id: str) -> ResponseReturnValue:
     take_feedback(service(), answer_id, rater(), rating=request.form.get("rating", type=int))
     return redirect(url_for(".page", answer_id=answer_id, _anchor="rating"), 303)
 
 
 @blueprint.post("/sharing")
-@needs("reader")
+@needs("reader", own_rows=True)
 def sharing(answer_id: str) -> ResponseReturnValue:
     share(answer_id, shared=request.form.get("shared") == "yes")
     return redirect(url_for(".page", answer_id=answer_id), 303)
@@ -103,14 +103,14 @@ def teach(answer_id: str) -> ResponseReturnValue:
 
 
 @blueprint.get("/figures.<any(csv, xlsx):kind>")
-@needs("reader")
+@needs("reader", own_rows=True)
 def export(answer_id: str, kind: str) -> Response:
     answer = service().answer(answer_id)
     return download(f"answer-{answer.id}", kind, figure_table(answer, service().every_figure(answer), kind))
 
 
 @blueprint.get("/evidence.<any(csv, xlsx):kind>")
-@needs("reader")
+@needs("reader", own_rows=True)
 def export_evidence(answer_id: str, kind: str) -> Response:
     answer, index = service().answer(answer_id), whole_number("figure")
     return download(f"evidence-{answer.id}-{index}", kind, evidence_table(service().whole_evidence(answer.id, index)))

@@ -25,17 +25,17 @@ _RECENT = 6
 
 
 @blueprint.get("/")
-@needs("reader")
+@needs("reader", own_rows=True)
 def page() -> str:
-    if not current_id(service().workspace) and (documents := service().library.documents()):
+    if not current_id(service().workspace) and service().has_documents and (documents := service().library.documents()):
         return render_template("ask_documents.html", documents=documents)
     release = service().release()
-    recent = search_answers(service().store, user=caller().name, limit=_RECENT)
+    recent = search_answers(service().store, clearance=service().clearance, user=caller().name, limit=_RECENT)
     return render_template("ask.html", release=release, recent=recent)
 
 
 @blueprint.get("/ask/examples")
-@needs("reader")
+@needs("reader", own_rows=True)
 def example_questions() -> str:
     """Each is tried before it is offered, so they come after the page."""
     release = service().release()
@@ -44,7 +44,7 @@ def example_questions() -> str:
 
 
 @blueprint.get("/ask/names")
-@needs("reader")
+@needs("reader", own_rows=True)
 def names() -> Response:
     if not current_id(service().workspace):
         return reply(Completion("", [])._asdict())
@@ -52,7 +52,7 @@ def names() -> Response:
 
 
 @blueprint.post("/ask")
-@needs("reader")
+@needs("reader", own_rows=True)
 def ask() -> ResponseReturnValue:
     question, follows = request.form.get("question", ""), request.form.get("follows") or None
     answer = service().ask(question, user=caller().name, follows=follows)
@@ -60,7 +60,7 @@ def ask() -> ResponseReturnValue:
 
 
 @blueprint.get("/run")
-@needs("reader")
+@needs("reader", own_rows=True)
 def confirm() -> str:
     """A GET must not write to the audit log. The script posts a click at once; a link opened otherwise comes here."""
     preview = service().preview(_plan(), language=language(), release=request.args.get("release"))
@@ -68,7 +68,7 @@ def confirm() -> str:
 
 
 @blueprint.post("/run")
-@needs("reader")
+@needs("reader", own_rows=True)
 def run() -> ResponseReturnValue:
     spoken = one_of("spoken", LANGUAGES) or language()  # A choice is answered in its question's language.
     answer = service().query(_plan(), user=caller().name, language=spoken, release=request.args.get("release"))

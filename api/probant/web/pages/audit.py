@@ -17,12 +17,13 @@ join_navigation(blueprint, "page", "audit.link", order=60, group="base.assurance
 
 
 @blueprint.get("")
-@needs("reader")
+@needs("reader", own_rows=True)
 def page(**outcome: Any) -> str:
     """A reader finds only their own questions."""
     found = search_answers(
         service().store,
         request.args.get("q", ""),
+        clearance=service().clearance,
         user=service().reader or request.args.get("user", "").strip(),
         decision=one_of("decision", ("answered", "refused")) or "",
         before=whole_number("before"),

@@ -11,6 +11,6 @@ join_navigation(blueprint, "page", "method.link", order=69, group="base.assuranc
 
 
 @blueprint.get("/method")
-@needs("reader")
+@needs("reader", own_rows=True)
 def page() -> str:
     return render_template("method.html", policy=service().workspace.policy())

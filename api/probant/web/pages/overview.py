@@ -24,7 +24,7 @@ _ROWS_TO_FIX = 3
 
 
 @blueprint.get("/overview")
-@needs("reader")
+@needs("reader", own_rows=True)
 def page() -> str:
     release, book = chosen_book()
     level = one_of("level", ("group", "counterparty")) or "group"
@@ -64,7 +64,7 @@ def _to_watch(lines: list[Shown]) -> list[Shown]:
 
 
 @blueprint.get("/overview/breakdowns")
-@needs("reader")
+@needs("reader", own_rows=True)
 def breakdowns() -> str:
     release, book = chosen_book()
     plans = (Plan(intent="breakdown", by=by, date=book.date) for by in (*CATEGORIES, *release.policy.dimensions))

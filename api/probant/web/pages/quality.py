@@ -17,14 +17,14 @@ _BANDS = [str(band) for band in range(11)]
 
 
 @blueprint.get("/quality")
-@needs("reader")
+@needs("reader", own_rows=True)
 def page() -> str:
     release, book = chosen_book()
     return render_template("quality.html", release=release, book=book, bands=score_bands(book))
 
 
 @blueprint.get("/quality/rows")
-@needs("reader")
+@needs("reader", own_rows=True)
 def rows() -> str:
     _, book = chosen_book()
     offset = whole_number("offset")
@@ -37,7 +37,7 @@ def rows() -> str:
 
 
 @blueprint.get("/row")
-@needs("reader")
+@needs("reader", own_rows=True)
 def row() -> str:
     release, book = chosen_book()
     book = book if request.args.get("date") else book_holding(release, request.args.get("id", ""))

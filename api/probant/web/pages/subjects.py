@@ -32,7 +32,7 @@ _ROWS_TO_FIX = 8
 
 
 @blueprint.get("/counterparties")
-@needs("reader")
+@needs("reader", own_rows=True)
 def listing() -> str:
     release, book = chosen_book()
     level, standing = one_of("level", _LEVELS) or "counterparty", one_of("standing", STANDINGS)
@@ -52,7 +52,7 @@ def listing() -> str:
 
 
 @blueprint.get("/<any(counterparty, group):level>")
-@needs("reader")
+@needs("reader", own_rows=True)
 def page(level: str) -> str:
     release, book = chosen_book()
     directory, counterparty, offset = release.contents.directory, _named(release), whole_number("offset")
@@ -79,7 +79,7 @@ def page(level: str) -> str:
 
 
 @blueprint.get("/<any(counterparty, group):level>/breakdowns")
-@needs("reader")
+@needs("reader", own_rows=True)
 def breakdowns(level: str) -> str:
     release, book = chosen_book()
     plans = (_plan("breakdown", _named(release), level, book, by=by) for by in CATEGORIES)

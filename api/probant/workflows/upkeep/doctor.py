@@ -51,7 +51,7 @@ def examine(workspace: Workspace, *, call_providers: bool = False) -> Iterator[F
 def _policy(workspace: Workspace) -> str:
     policy = workspace.policy()
     if (current := current_id(workspace)) and (names := policy.limits.exempt_counterparties):
-        directory = Release(workspace, read_manifest(workspace, current)).directory()
+        directory = Release(workspace, read_manifest(workspace, current)).directory
         if unclear := [name for name in names if len(directory.find(name)) != 1]:
             cause = f"exempt_counterparties names nobody, or several, with {', '.join(unclear)}."
             raise CheckFailedError(cause, "Spell each as the book does, or give its LEI.")
