@@ -40,7 +40,7 @@ class Trial:
             if self._to_build:
                 stack.enter_context(self._workspace.lock("build"))
                 with naming_a_full_disk():
-                    made = _run(self._workspace, self._to_build, _values_in(entries), lambda _: None, None)
+                    made = _run(self._workspace, self._to_build, _values_in(entries), lambda _: None, None, False)
                 for entry in made.values():
                     stack.callback(shutil.rmtree, self._workspace.releases / "books" / entry.folder)
                 entries |= made
