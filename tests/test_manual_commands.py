@@ -101,7 +101,9 @@ class Terminal:
 
     def follow(self, text):
         for language, block in FENCED.findall(text):
-            if language == "toml" and (named := re.match(r"# (\S+)\n", block)):
+            if language == "jsonl":
+                (self.folder / "cases.jsonl").write_text(block, "utf-8")
+            elif language == "toml" and (named := re.match(r"# (\S+)\n", block)):
                 with (self.folder / named[1]).open("a", encoding="utf-8") as file:
                     file.write(block)
             elif language == "python" and block.startswith("import "):
@@ -156,6 +158,8 @@ def test_a_pages_commands_run_in_order(page, tmp_path, request):
         home = request.getfixturevalue("demo_copy").home.rename(tmp_path / ".probant-demo")
     with ExitStack() as stack:
         printed = Terminal(home, stack, request).follow(PAGES[page])
+    if page == "engineer.md":
+        assert re.search(r"(?m)^\w.* [\d.]+ from [\d.]+ to ", printed)  # The notebook's figures.
     if page == "README.md":
         assert "march.csv:3" in printed  # The row that it corrects was in the queue.
         assert "Bouleau: EUR 1,250,000.00" in printed

@@ -35,6 +35,11 @@ class Result(BaseModel):
     rewordings: int = 0  # A model's tries, of which the guard or the judge turned down `caught`.
     caught: int = 0
 
+    @property
+    def has_failed(self) -> bool:
+        """A refusal costs coverage only. Anything that could mislead fails the run."""
+        return self.grade in ("wrong", "error") or bool(self.bad_citations)
+
 
 class Metrics(BaseModel):
     """A share runs from 0 to 1, and is null where it has nothing to count. Titles are those of the report."""
@@ -77,8 +82,7 @@ class Log(BaseModel):
 
     @property
     def has_failed(self) -> bool:
-        """A refusal costs coverage only. Anything that could mislead fails the run."""
-        return any(result.grade in ("wrong", "error") or result.bad_citations for result in self.results)
+        return any(result.has_failed for result in self.results)
 
     @property
     def file_name(self) -> str:

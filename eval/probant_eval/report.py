@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from probant_eval.junit import Outcome
 from probant_eval.log import Log, Metrics, Result
 
 _FAULTS_SHOWN = 3  # For each question. The log has them all.
@@ -16,6 +17,13 @@ def describe(log: Log) -> Iterator[str]:
     yield ""
     for name, field in Metrics.model_fields.items():
         yield f"{field.title:<28}{_shown(log, name):>10}"
+
+
+def outcomes(log: Log) -> list[Outcome]:
+    return [
+        Outcome(one.case, one.question, "\n".join(_faults(one)) or one.grade if one.has_failed else None)
+        for one in log.results
+    ]
 
 
 def compare(old: Log, new: Log) -> Iterator[str]:

@@ -100,8 +100,9 @@ def run(client, tmp_path, day, *options):
 def test_the_command_logs_compares_and_exits_1_on_a_wrong_figure(client, generated, tmp_path):
     assert run(client, tmp_path, "2026-03-31").exit_code == 0
     assert json.loads((tmp_path / "evals" / "latest.json").read_bytes())["metrics"]["coverage"] == 1
-    mislabelled = run(client, tmp_path, "2026-02-28", "--book", generated.folder, "--compare")
-    assert mislabelled.exit_code == 1
+    junit = tmp_path / "eval.xml"
+    mislabelled = run(client, tmp_path, "2026-02-28", "--book", generated.folder, "--compare", "--junit", junit)
+    assert (mislabelled.exit_code, junit.read_text().count("<failure")) == (1, 1)
     assert "right -> wrong  cases/total" in mislabelled.stdout
     assert read_log(latest_log(tmp_path / "logs")).metrics.wrong_figures > 0
 

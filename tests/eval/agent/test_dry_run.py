@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 from click.testing import CliRunner
 
@@ -11,6 +13,12 @@ def test_every_shipped_task_is_solvable_and_strictly_verified(tmp_path):
     tasks = read_suite().tasks
     assert result.stdout.count("\nok ") == len(tasks) >= 24
     assert {task.dimension for task in tasks} == {"past", "lookup", "workflow", "robustness", "analysis"}
+
+
+def test_without_its_extra_it_says_what_to_install(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "jmespath", None)
+    result = CliRunner().invoke(main, ["eval", "agent", "--dry-run", "--home", str(tmp_path)], catch_exceptions=False)
+    assert (result.exit_code, "`agent-eval` extra" in result.stderr) == (2, True)
 
 
 def test_another_server_and_its_tasks_pass(agent):

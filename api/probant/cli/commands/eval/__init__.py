@@ -1,4 +1,4 @@
-"""`probant eval`: replay reference questions, and check every figure against the generator's truth."""
+"""`probant eval`: replay your cases on your book, or reference questions against the generator's truth."""
 
 import tempfile
 from collections.abc import Iterable
@@ -6,8 +6,9 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 
 import click
+from click.core import ParameterSource
 
-from probant.cli.commands.eval import agent, assessments, search
+from probant.cli.commands.eval import agent, assessments, own, search
 from probant.cli.options import with_workspace
 from probant.cli.printing import say
 from probant.model.errors import CheckFailedError, InputError
@@ -28,8 +29,11 @@ _LAST_RUN = "last"
 @click.option("--rows", type=click.IntRange(1), help="The size of the book.  [default: the demo's]")
 @click.option("--seed", type=int, help="Its seed.  [default: the demo's]")
 @click.option(
-    "--cases", type=click.Path(exists=True, path_type=Path), help="A TOML file of cases, or a folder of them."
+    "--cases",
+    type=click.Path(exists=True, path_type=Path),
+    help="JSON Lines for the workspace's book. Or TOML, or a folder of it, for the synthetic one.",
 )
+@click.option("--junit", type=click.Path(dir_okay=False, path_type=Path), help="Write the results there, for CI.")
 @click.option("--plans", is_flag=True, help="Send each case's plan and not its words.")
 @click.option("--models", is_flag=True, help="Give the server that is started the workspace's [llm] providers.")
 @click.option("--runs", type=click.IntRange(1, 100), default=1, help="Ask everything this many times, as models vary.")
@@ -44,22 +48,31 @@ def command(
     rows: int | None,
     seed: int | None,
     cases: Path | None,
+    junit: Path | None,
     plans: bool,
     models: bool,
     runs: int,
     out: Path | None,
     compare: str | None,
 ) -> None:
-    """Replay reference questions on a synthetic book. Exit 1 on a wrong figure.
+    """Replay your cases on your book, or reference questions on a synthetic one. Exit 1 on a miss.
 
     \b
     Examples:
+      probant eval --cases cases.jsonl --junit eval.xml
       probant eval --compare
       probant eval --endpoint http://127.0.0.1:8000    # where `probant demo` serves
     """
     if click.get_current_context().invoked_subcommand:
         return
+    from probant_eval.own.cases import is_own
+
+    if cases and is_own(cases):
+        _refuse_synthetic_options(cases)
+        own.evaluate(workspace, cases, junit)
+        return
     from probant_eval import dataset, report
+    from probant_eval.junit import write_junit
     from probant_eval.log import read_log
     from probant_eval.solver import Client
     from probant_eval.task import evaluate
@@ -81,6 +94,8 @@ def command(
     if earlier:
         _print(["", *report.compare(earlier, log)])
     click.echo(f"\nLog: {log.save(out / log.file_name)}")
+    if junit:
+        write_junit(junit, report.outcomes(log))
     if workspace.home.is_dir():
         log.save(workspace.latest_eval_file)
     if log.has_failed:
@@ -89,6 +104,7 @@ def command(
 
 
 command.add_command(agent.command)
+command.add_command(own.collect)
 command.add_command(search.command)
 command.add_command(assessments.command)
 
@@ -102,6 +118,13 @@ def compare_logs(old: Path, new: Path) -> None:
     from probant_eval.log import read_log
 
     _print(report.compare(read_log(old), read_log(new)))
+
+
+def _refuse_synthetic_options(cases: Path) -> None:
+    context = click.get_current_context()
+    for name in context.params:
+        if name not in ("cases", "junit") and context.get_parameter_source(name) is ParameterSource.COMMANDLINE:
+            raise InputError(f"--{name} is for the synthetic book, and {cases} for the workspace's.", "Leave it out.")
 
 
 def _stage(

@@ -1,6 +1,7 @@
 """`probant eval agent`: measure how well a model uses an MCP server."""
 
 from contextlib import ExitStack, closing
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -61,6 +62,8 @@ def command(
       probant eval agent --model ollama/qwen3 --repeat 3 --compare
       probant eval agent --tasks mine.toml --endpoint http://127.0.0.1:9000/mcp
     """
+    if not find_spec("jmespath"):
+        raise InputError("The agent eval is not installed.", "Install Probant with its `agent-eval` extra.")
     from probant.assistant.providers.models import Models
     from probant.book.release.registry import current_id
     from probant.book.release.release import Release
