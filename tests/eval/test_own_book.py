@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from tests import worked_book
 
 from probant.cli.main import main
+from probant.model.clearance import Clearance
 from probant.model.plan import Plan
 from probant.service import Service
 from probant.store.answers import answers_given
@@ -108,6 +109,8 @@ def test_well_rated_answers_become_cases_that_pass(workspace, file):
     rated("Exposure by currency", ("ana", 5))
     rated("Exposure by currency", ("bo", 1))
     rated("Exposure by sector")
+    limited = service.seen_by("cy", "reader", Clearance.of({"product": ["bond"]}))
+    add_feedback(service.store, limited.ask("Exposure to Vault", user="cy").id, "cy", rating=5)
     assert take_feedback(service, rated("Show the whole shebang"), "bo", plan=Plan(intent="portfolio_total")).lesson.id
     add_feedback(service.store, worked_book.query(service, None, "freshness").id, "ana", rating=5)
     file.write_text(mine := '{"q": "Total exposure", "value": 21}')

@@ -54,9 +54,12 @@ def _case(
     elif min(ratings.values()) < WELL_RATED or (answer.refusal and answer.refusal.code not in _OF_THE_QUESTION):
         return None
     elif answer.refusal:
+        if answer.only:  # Its asker saw only some rows, and a case is asked of them all.
+            return None
         expected = {"refuse": True}
     else:
-        expected = {"plan": answer.plan, "value": answer.figures[0].value if with_values and answer.figures else None}
+        has_value = with_values and answer.figures and not answer.only
+        expected = {"plan": answer.plan, "value": answer.figures[0].value if has_value else None}
     # "Last month" is a date in the plan, so the case keeps the latest date and the day that it was asked on.
     moment = {"date": _latest_date(store, answer), "today": answer.today}
     asked = {"q": conversation[-1], "after": conversation[:-1], "language": answer.language}
