@@ -41,12 +41,12 @@ def test_from_an_upload_through_a_correction_to_a_changed_verdict(tmp_path, brow
         press(page, "Read again")
         expect(page.locator(".stat").first).to_contain_text("4")
         look(page)
+        page.get_by_label("Your name").fill("Ana Roy")
         press(page, "Load and build")
         expect(page.get_by_role("progressbar")).to_be_visible()
         expect(page.get_by_text("The build is done.")).to_be_visible()
 
         follow(page, "Committee")
-        page.get_by_label("Your name").fill("Ana Roy")
         press(page, "Sign")
         expect(page.get_by_role("cell", name="Ana Roy")).to_be_visible()
 
@@ -91,7 +91,7 @@ def test_every_page_fits_a_phone_in_french(demo_workspace, browse, look):
         page.goto("/")
         linked = [link.get_attribute("href") for link in page.locator(".side nav a").all()]
         assert len(linked) > 10
-        for path in (*linked, "/group?key=Valdorne Holding SA", "/data/releases", "/"):
+        for path in (*linked, "/group?key=Valdorne Holding SA", "/data/releases", "/policy/excesses", "/"):
             page.goto(path)
             look(page)
         page.locator("button.chip").last.click()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from datetime import date
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from probant.model.answer import Answer
 from probant.model.clearance import WHOLE_BOOK, Clearance
 from probant.model.folding import fold
 from probant.store.answers import KIND
-from probant.store.audit import Entry, entries
+from probant.store.audit import Entry, between, entries
 from probant.store.database import Store
 
 _MOST_WORDS = 12
@@ -30,6 +31,7 @@ def search_answers(
     clearance: Clearance = WHOLE_BOOK,
     user: str | None = None,
     decision: str = "",
+    days: tuple[date | None, date | None] = (None, None),
     before: int = 0,
     limit: int = 50,
 ) -> list[Found]:
@@ -37,7 +39,7 @@ def search_answers(
     if not store.exists:
         return []
     words = fold(text).split()[:_MOST_WORDS]
-    query = _narrowed(words, user, decision, before).execution_options(yield_per=limit)
+    query = _narrowed(words, user, decision, before).where(*between(*days)).execution_options(yield_per=limit)
     with store.read() as connection, connection.execute(query) as rows:
         found = _matching(map(Entry._make, rows), words)
         return list(islice((one for one in found if clearance.covers(one.answer.clearance)), limit))

@@ -6,7 +6,20 @@ import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, Column, Connection, Index, Integer, Table, Text, insert, select, update
+from sqlalchemy import (
+    BigInteger,
+    Column,
+    ColumnElement,
+    Connection,
+    Index,
+    Integer,
+    Table,
+    Text,
+    func,
+    insert,
+    select,
+    update,
+)
 
 from probant.model.errors import CheckFailedError
 from probant.store.database import Store, metadata
@@ -92,6 +105,12 @@ def find(connection: Connection, *kinds: str, ref: str | None = None) -> list[En
         query = query.where(entries.c.ref == _storable(ref))
     # Sorted here: asked to order by seq, SQLite may prefer a scan of the whole log to the index.
     return sorted(Entry._make(row) for row in connection.execute(query))
+
+
+def between(first: datetime.date | None, last: datetime.date | None) -> list[ColumnElement[bool]]:
+    """The conditions for an entry to be of these days, in UTC."""
+    day = func.substr(entries.c.at, 1, 10)
+    return [*([day >= str(first)] if first else []), *([day <= str(last)] if last else [])]
 
 
 def _storable(text: str) -> str:

@@ -46,6 +46,8 @@ def save_policy(store: Store, text: str, seen: str, kind: str, user: str, told: 
         raise WordedError("policy_unwritten", cause=error.strerror) from None
     try:
         audit.record(store, kind, user, {**told, "staged": staged.name, "replaces": seen}, ref)
+    except OSError as error:
+        raise WordedError("policy_unwritten", cause=error.strerror) from None
     finally:
         fault = _settle(store, staged)
     if fault:

@@ -1,5 +1,9 @@
+import re
+from datetime import UTC, datetime, timedelta
+
 from sqlalchemy import update
 
+from probant.book.catalog import read_catalog
 from probant.store.answer_search import search_answers
 from probant.store.audit import entries
 from probant.web.gate import Caller
@@ -31,3 +35,22 @@ def test_verifying_names_an_altered_entry(desk, steward):
             connection.exec_driver_sql(f"drop trigger {trigger}")
         connection.execute(update(entries).where(entries.c.seq == 2).values(actor="another"))
     assert "The chain is broken. Audit entry 2" in steward.post("/audit")
+
+
+def test_the_log_lists_changes_with_their_reasons_by_day(desk, steward, visit):
+    steward.post(
+        "/data/review", action="set", row="march.csv:3", field="amount", value="200", reason="Why", author="Cy"
+    )
+    assert "Delivered as about 200 Avenir Bail · A2 · 31 Mar 2026" in steward.get("/data/corrections")
+    delivery = read_catalog(desk.workspace).deliveries[0].id
+    assert re.search(
+        "By Cy on .*: Wrong list", steward.post(f"/data/deliveries/{delivery}/withdrawal", reason="Wrong list")
+    )
+    desk.ask("Exposure to Calder Mills", user="ana")
+    today = datetime.now(UTC).date()
+    text = steward.get(f"/audit/events?to={today}")
+    assert all(one in text for one in ("march.csv", "Amount set to 200", "Wrong list")) and "Calder" not in text
+    assert "march.csv" not in steward.get("/audit/events?user=Cy&topic=data")
+    assert "No event" in steward.get(f"/audit/events?from={today + timedelta(1)}")
+    assert "Calder" in steward.get(f"/audit?to={today}") and "Calder" not in steward.get("/audit?to=2020-01-01")
+    visit(desk, Caller("bo", "reader")).get("/audit/events", 403)

@@ -1,3 +1,4 @@
+import csv
 import io
 import re
 
@@ -87,3 +88,18 @@ def test_approve_on_a_page_left_open_approves_no_withdrawal(desk, visit):
     assert "has changed since" in text and "Approve the withdrawal" in text and active_corrections(desk.store)
     bo.post("/data/corrections", action="approve", id=1, asked=re.search('name="asked" value="([^"]*)"', bo.html)[1])
     assert active_corrections(desk.store) == []
+
+
+def test_an_old_sheet_undoes_no_newer_correction(desk, steward):
+    def sent(sheet, value, status=200):
+        lines = [*csv.DictReader(io.StringIO(sheet))]
+        next(one for one in lines if one["typed"] == "about 200").update(value=value, reason="Checked")
+        writer = csv.DictWriter(filled := io.StringIO(), lines[0])
+        writer.writeheader(), writer.writerows(lines)
+        return steward.post("/data/review", status, sheet=(io.BytesIO(filled.getvalue().encode()), "review.csv"))
+
+    old = steward.client.get("/api/review/sheet?format=csv").text
+    assert "was recorded" in sent(old, "200") and "nothing new" in sent(old, "200")
+    sent(steward.client.get("/api/review/sheet?format=csv").text, "250")
+    assert "Correction 2, by local" in sent(old, "200", 400)
+    assert [one.value for one in active_corrections(desk.store)] == ["200", "250"]

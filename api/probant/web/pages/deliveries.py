@@ -7,6 +7,7 @@ from probant.book.catalog import read_catalog
 from probant.intake.deliveries.originals import original_file
 from probant.intake.deliveries.withdrawal import withdraw
 from probant.model.errors import NotFoundError
+from probant.store.event_search import search_events
 from probant.web.roles import needs
 from probant.web.ui import join_navigation
 from probant.web.ui.addresses import paging_of
@@ -31,6 +32,7 @@ def page() -> str:
         paging=paging_of(deliveries),
         status=read_status(service()),
         lapsed=lapsed,
+        withdrawals={one.content()["delivery"]: one for one in search_events(service().store, ["withdrawal"])},
     )
 
 
@@ -38,7 +40,8 @@ def page() -> str:
 @needs("reader")
 def releases() -> str:
     summaries = release_summaries(service().workspace)
-    return render_template("releases.html", releases=summaries, paging=paging_of(summaries))
+    rollbacks = [(one.content(), one) for one in search_events(service().store, ["rollback"])]
+    return render_template("releases.html", releases=summaries, rollbacks=rollbacks, paging=paging_of(summaries))
 
 
 @blueprint.get("/deliveries/<delivery_id>/<int:part_no>")

@@ -10,6 +10,7 @@ from flask import request, url_for
 from probant.book.release.registry import current_id
 from probant.book.release.release import Book, Release
 from probant.model.errors import InputError
+from probant.model.worded import WordedError
 from probant.web.views import service
 
 PAGE_SIZE = 50
@@ -37,12 +38,15 @@ def one_of(name: str, options: Sequence[Option]) -> Option | None:
 
 def chosen_book() -> tuple[Release, Book]:
     """That of `release` and `date`, by default the latest of the current release."""
-    release, text = service().release(request.args.get("release") or None), request.args.get("date")
+    release = service().release(request.args.get("release") or None)
+    return release, release.book(day_in(request.args.get("date", "")))
+
+
+def day_in(text: str) -> date | None:
     try:
-        day = date.fromisoformat(text) if text else None
+        return date.fromisoformat(text) if text else None
     except ValueError:
-        raise InputError(f"{text!r:.80} is not a date.", "Write it as YYYY-MM-DD.") from None
-    return release, release.book(day)
+        raise WordedError("not_a_date", text=text[:80]) from None
 
 
 def is_superseded(release_id: str | None) -> bool:

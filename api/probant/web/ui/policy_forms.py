@@ -14,6 +14,7 @@ from probant.model.worded import WordedError
 from probant.store.policy_file import policy_text, version_of
 from probant.web.api.policy import check_role
 from probant.web.ui import formats
+from probant.web.ui.addresses import day_in
 from probant.web.ui.texts import language
 from probant.web.views import service
 from probant.workflows.limits.drafting import ALWAYS, Typed
@@ -61,13 +62,6 @@ def amount(name: str, unit: str = "") -> Decimal | None:
 
 def lines(name: str) -> list[str]:
     return [line.strip() for line in request.form.get(name, "").splitlines() if line.strip()]
-
-
-def day_in(text: str) -> date | None:
-    try:
-        return date.fromisoformat(text) if text else None
-    except ValueError:
-        raise WordedError("not_a_date", text=text[:80]) from None
 
 
 def rows(*names: str) -> Iterator[tuple[str, ...]]:

@@ -22,6 +22,11 @@ def key_label(key: list[str]) -> str:
     return t("policy.field_named", name=field_label(key[1])) if key[0] == "fields" else t(f"policy.{key[1]}")
 
 
+def change_line(key: list[str], before: str | None, after: str | None) -> str:
+    was, now = ("; ".join(value_lines(key, text)) or t("policy.unset") for text in (before, after))
+    return f"{key_label(key)} · {was} → {now}"
+
+
 def value_lines(key: list[str], text: str | None) -> list[str]:
     if (value := read_value(text)) is None:
         return []

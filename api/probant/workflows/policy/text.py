@@ -97,6 +97,8 @@ def _with(text: str, key: list[str], value: Any) -> str:
 
 def _with_rule(text: str, name: str, rule: dict[str, Any] | None, note: str) -> str:
     document: Any = tomlkit.parse(text)
+    if isinstance(document.get("limits"), tomlkit.items.InlineTable):
+        document["limits"].setdefault("rules", tomlkit.array())
     listed, now = document.get("limits", {}).get("rules"), value_at(text, [*RULES, name])
     place = [one["name"] for one in listed].index(now["name"]) if now else None
     if isinstance(listed, tomlkit.items.Array):

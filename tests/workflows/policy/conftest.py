@@ -1,0 +1,3 @@
+from tests.steward_book import desk, home
+
+__all__ = ["desk", "home"]
