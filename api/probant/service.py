@@ -6,11 +6,10 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from probant.assistant import Assistant
 from probant.book.release.gate import ReleaseGate
 from probant.book.release.registry import current_id
 from probant.book.release.release import Release
-from probant.engine import pipeline
+from probant.engine.draft import Draft
 from probant.engine.evidence import EvidencePage, EvidenceSize, evidence_of, size_of_evidence
 from probant.engine.intents.analysis import figures_of, result_of
 from probant.engine.oversight import Oversight
@@ -18,7 +17,9 @@ from probant.engine.queries import Query, recording_queries
 from probant.engine.replay import Replay, compare
 from probant.engine.request import Request
 from probant.engine.restatements.watch import RestatementWatch
+from probant.engine.steps import work_out
 from probant.engine.suggestions import suggest
+from probant.language.questions import read_question
 from probant.language.words import words_in
 from probant.model.answer import Answer, Figure
 from probant.model.clearance import WHOLE_BOOK, Clearance
@@ -32,6 +33,7 @@ from probant.store.documents import has_documents
 from probant.store.workspace import Workspace
 
 if TYPE_CHECKING:
+    from probant.assistant.help import Help
     from probant.documents.library import Library
     from probant.documents.quoting import Quoting
 
@@ -77,10 +79,6 @@ class Service:
         return Quoting(self._library)
 
     @cached_property
-    def _assistant(self) -> Assistant:
-        return Assistant(self.store, self.policy)
-
-    @cached_property
     def policy(self) -> Policy:
         """Read once, for the sections that no release freezes. So a slip in the file costs only the models."""
         try:
@@ -114,17 +112,18 @@ class Service:
         if is_bookless and (quoted := self._quoting.without_a_book(question, language)):
             return self._keep(quoted, user)
         draft = self._draft(release)
-        draft.question, draft.follows, draft.earlier = question, earlier, self._last_answered(earlier)
-        helper = self._assistant.help_with(draft)
+        draft.question, draft.follows = question, earlier
         with draft.step("plan"):
-            pipeline.read(draft, language)
-            if helper:
+            spoken, last = earlier.language if earlier else "en", self._last_answered(earlier)
+            read = read_question(question, draft.release.contents, language=language, follows=last, spoken=spoken)
+            draft.language, draft.scan, draft.plan, draft.refusal = read.language, read.scan, read.plan, read.refusal
+            if helper := self._help_with(draft):
                 helper.read_by_lesson()
         if draft.refusal and self.has_documents and (quoted := self._quoting.instead_of(draft)):
             return self._keep(quoted, user)
         if helper:
             helper.read_by_model()
-        return self._conclude(draft, user, helper.finish if helper else None)
+        return self._conclude(draft, user, helper)
 
     def query(self, plan: Plan, *, user: str, language: Language = "en", release: str | None = None) -> Answer:
         """The same for a plan, with no question to read."""
@@ -141,8 +140,7 @@ class Service:
             return self._quoting.answer(plan, language)
         draft = self._draft(release)
         draft.plan, draft.language = plan, language
-        pipeline.work_out(draft)
-        answer = pipeline.finalize(draft)
+        answer = work_out(draft).answer()
         for figure in answer.figures:
             figure.evidence = None
         return answer
@@ -160,8 +158,11 @@ class Service:
         answer = self.answer(answer_id)
         if not 0 <= index < len(answer.figures):
             raise NotFoundError(f"The answer {answer_id} has no figure {index}.", "Follow a figure's `evidence` link.")
-        release, plan = self._release_of(answer), Plan.model_validate(answer.plan)
-        return Request(plan, release, words_in(answer.language), answer.today), answer.figures[index]
+        return self._request_of(answer), answer.figures[index]
+
+    def _request_of(self, answer: Answer) -> Request:
+        plan = Plan.model_validate(answer.plan)
+        return Request(plan, self._release_of(answer), words_in(answer.language), answer.today)
 
     def whole_evidence(self, answer_id: str, index: int) -> Iterator[EvidencePage]:
         """Every page, for an export. Each is read when it is asked for."""
@@ -175,8 +176,7 @@ class Service:
         """Those of an answer and, where an analysis was cut short, of all its other lines."""
         if not (answer.truncated and answer.headings):
             return answer.figures
-        plan = Plan.model_validate(answer.plan)
-        request = Request(plan, self._release_of(answer), words_in(answer.language), answer.today)
+        request = self._request_of(answer)
         return figures_of(request, result_of(request).every_line())
 
     def queries(self, answer_id: str) -> list[Query]:
@@ -204,24 +204,32 @@ class Service:
             answer = self.answer(answer.follows) if answer.follows else None
         return Plan.model_validate(answer.plan) if answer and not answer.is_from_documents else None
 
-    def _draft(self, release_id: str | None) -> pipeline.Draft:
+    def _draft(self, release_id: str | None) -> Draft:
         release = self.release(release_id)
-        return pipeline.Draft(release, release.policy.current_day(), oversight=Oversight(self.store))
+        return Draft(release, release.policy.current_day(), oversight=Oversight(self.store))
+
+    def _help_with(self, draft: Draft) -> "Help | None":
+        """With no lesson and no model, none of their code loads."""
+        if not self.policy.llm.providers and not self.workspace.lessons_file.exists():
+            return None
+        from probant.assistant.help import Help
+
+        return Help(self.store, self.policy, draft)
 
     def _keep(self, answer: Answer, user: str) -> Answer:
         save_answer(self.store, answer, user)
         self.on_answer(answer)
         return answer
 
-    def _conclude(self, draft: pipeline.Draft, user: str, finish: Callable[[Answer], None] | None = None) -> Answer:
-        pipeline.work_out(draft)
+    def _conclude(self, draft: Draft, user: str, helper: "Help | None" = None) -> Answer:
+        work_out(draft)
         with draft.step("finalize"):
             if draft.refusal:
                 draft.refusal = draft.refusal.model_copy(update={"suggestions": suggest(draft)})
-            answer = pipeline.finalize(draft)
+            answer = draft.answer()
             answer.warnings += self._restatements.notices(draft.release, answer)
-            if finish:
-                finish(answer)
+            if helper:
+                helper.finish(answer)
         answer.trace = draft.trace
         return self._keep(answer, user)
 
@@ -229,11 +237,8 @@ class Service:
         """From the stored plan, on the day it was asked. A question that gave none stays refused."""
         if not answer.plan:
             return answer
-        draft = pipeline.Draft(
-            release, answer.today, answer.language, answer.question, Plan.model_validate(answer.plan)
-        )
-        pipeline.work_out(draft)
-        return pipeline.finalize(draft)
+        plan = Plan.model_validate(answer.plan)
+        return work_out(Draft(release, answer.today, answer.language, answer.question, plan)).answer()
 
 
 class _ReadersService(Service):

@@ -8,8 +8,10 @@ from tests import worked_book
 from tests.worked_book import named, warnings
 
 from probant.book.build.run import build
-from probant.engine import pipeline, scope
+from probant.engine import scope
+from probant.engine.draft import Draft
 from probant.engine.intents import INTENTS
+from probant.engine.steps import work_out
 from probant.model.errors import CheckFailedError
 from probant.model.plan import Plan
 from probant.service import Service
@@ -31,8 +33,8 @@ def test_old_rows_are_refused_alone_and_flagged_among_others(ask):
 def test_a_source_is_stale_by_its_own_sla(service):
     outcomes = []
     for day in (22, 23):
-        draft = pipeline.Draft(service.release(), date(2026, 5, day), plan=Plan(intent="portfolio_total"))
-        pipeline.work_out(draft)
+        draft = Draft(service.release(), date(2026, 5, day), plan=Plan(intent="portfolio_total"))
+        work_out(draft)
         outcomes.append(draft.refusal and draft.refusal.code)
     assert outcomes == [None, "stale_data"]
 

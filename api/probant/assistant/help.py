@@ -1,12 +1,10 @@
 """What lessons and models add to one answer. They choose its plan or its words, and never touch a figure."""
 
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from probant.assistant.grounding import is_worth_asking
 from probant.assistant.learning.lessons import lessons_in
-from probant.engine.pipeline import Draft
-from probant.language.questions import Scan, scan_question
+from probant.engine.draft import Draft
 from probant.model.answer import Answer, Notice
 from probant.model.plan import RECORDS
 from probant.model.policy import Policy
@@ -20,7 +18,8 @@ _BY_LESSON = {"en": "This phrasing was read as {} taught it.", "fr": "Cette tour
 
 class Help:
     def __init__(self, store: Store, policy: Policy, draft: Draft) -> None:
-        self._store, self._policy, self._draft = store, policy, draft
+        assert draft.scan
+        self._store, self._policy, self._draft, self._scan = store, policy, draft, draft.scan
         self._notices: list[Notice] = []
         self._models: Models | None = None
         if policy.llm.providers:
@@ -57,10 +56,6 @@ class Help:
             self._reword(self._models, answer)
             answer.cost = self._models.cost
 
-    @cached_property
-    def _scan(self) -> Scan:
-        return scan_question(self._draft.question or "", self._draft.release.contents, otherwise=self._draft.language)
-
     def _reword(self, models: "Models", answer: Answer) -> None:
         """A refusal keeps its words."""
         from probant.assistant.learning.writer import Writer
@@ -68,8 +63,8 @@ class Help:
 
         is_a_record = self._draft.plan and self._draft.plan.intent in RECORDS  # It names staff, whom no mask hides.
         # The prompt's examples are other people's questions, whose names a limited release could not mask.
-        if (facts := self._draft.facts) and self._policy.llm.wording and not (is_a_record or answer.only):
-            task = Task("answer", answer.language, answer.question or "", tuple(facts.sentences))
+        if self._draft.findings and self._policy.llm.wording and not (is_a_record or answer.only):
+            task = Task("answer", answer.language, answer.question or "", tuple(self._draft.sentences))
             reply = Writer(models, self._policy).write(task, self._deadline, reply_id=answer.id)
             answer.shaping = reply.shaping
             if reply.outcome == "model":

@@ -6,9 +6,8 @@ from probant.documents import rule
 from probant.documents.library import Library
 from probant.documents.sources import asks_for_a_text
 from probant.documents.terms import language_of
-from probant.engine.pipeline import Draft
+from probant.engine.draft import Draft
 from probant.engine.replay import Replay
-from probant.language import questions
 from probant.model.answer import Answer, Step
 from probant.model.folding import fold
 from probant.model.plan import Language, Plan
@@ -58,7 +57,8 @@ def _finished(answer: Answer, question: str, steps: list[Step]) -> Answer:
 def _is_about_the_book(draft: Draft, question: str) -> bool:
     if asks_for_a_text(question):
         return False
-    scan = questions.scan_question(question, draft.release.contents, otherwise=draft.language)
+    scan = draft.scan
+    assert scan
     if scan.of_kind("NAME"):
         return True
     if _BOOK_WORDS.search(fold(question)):

@@ -106,8 +106,7 @@ class Binder:
 
     def people(self, keys: Iterable[str], level: Field, book: Book) -> People:
         rows = run(book, "people", keys=self.every_key(keys), level=level.name.strip("\x1f"))
-        own = frozenset(row["counterparty_no"] for row in rows if row["is_certain"])
-        return People(own, frozenset(row["counterparty_no"] for row in rows) - own)
+        return People.of([(row["counterparty_no"], row["is_certain"]) for row in rows])
 
     def every_key(self, keys: Iterable[str]) -> str:
         """As JSON, with the keys that their bearers had at other dates."""

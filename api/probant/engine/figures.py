@@ -8,6 +8,7 @@ from probant.book.release.release import Row
 from probant.engine.queries import run
 from probant.engine.request import Request
 from probant.engine.scope import Scope
+from probant.engine.verdicts import fields_of_verdict
 from probant.language.words import CENT, Words
 from probant.model.answer import Figure
 
@@ -30,14 +31,16 @@ def money_figure(request: Request, name: str, subject: str | None, ends: Range, 
 
 def share_figure(request: Request, name: str, subject: str | None, ends: Range, **more: Any) -> Figure:
     """A part of the book, with its range and its share."""
-    return money_figure(request, name, subject, ends, **_share(request, ends[0]), **more)
+    share = {"share": ratio(ends[0], request.book_value)} if request.book_value > 0 else {}
+    return money_figure(request, name, subject, ends, **share, **more)
 
 
-def subject_figure(request: Request, row: Row) -> Figure:
-    """From a row shaped like fct_subject_totals."""
-    verdict = {"status": row["status"], "limit": cents(row["limit_amount"]), "key": row["counterparty_key"]}
-    ends = (row["value"], row["low"], row["high"])
-    return money_figure(request, "exposure", row["name"], ends, **_share(request, row["value"]), **verdict)
+def subject_figure(request: Request, whole: Row, ends: Range | None = None) -> Figure:
+    """From a row of fct_subject_totals, with the verdict on all of it. `ends` are those of a part."""
+    ends = ends or (whole["value"], whole["low"], whole["high"])
+    return share_figure(
+        request, "exposure", whole["name"], ends, key=whole["counterparty_key"], **fields_of_verdict(whole)
+    )
 
 
 def amount_figures(request: Request, scope: Scope, subject: str | None, **more: Any) -> list[Figure]:
@@ -78,10 +81,6 @@ def within(
         else "open"
     )
     return words.say(f"range.{shape}", **said)
-
-
-def _share(request: Request, value: Decimal) -> dict[str, Decimal]:
-    return {"share": ratio(value, request.book_value)} if request.book_value > 0 else {}
 
 
 def trimmed(number: Decimal, places: int) -> Decimal:

@@ -82,13 +82,7 @@ def listed_subjects(request: Request, lines: list[Line]) -> dict[int, Figure]:
     rows = run(request.book, "subjects", level=request.level, keys=keys)
     wholes = {request.directory.bearer_of(row["counterparty_key"]).key: row for row in rows}
     found = ((wholes[line.keys[0] or ""], line.ends(0)) for line in lines)
-    return {whole["subject_no"]: subject_figure(request, whole | ends._asdict()) for whole, ends in found if ends}
-
-
-def listed_against_totals(request: Request, findings: Findings, scope: Scope) -> Check:
-    """The listed subjects' values, and the sum of their members' totals."""
-    (row,) = run(request.book, "listed_total", scope=scope, level=request.level, numbers=tuple(findings.listed))
-    return sum(figure.value for figure in findings.listed.values()), row["value"]
+    return {whole["subject_no"]: subject_figure(request, whole, ends) for whole, ends in found if ends}
 
 
 def stated_list(request: Request, figures: list[Figure], *, all_verdicts: bool = False) -> Iterable[str]:

@@ -134,6 +134,15 @@ class Layout:
         """Whether it matters which lines would pass under another reading."""
         return bool(self.analysis.having or self.analysis.n or self.with_possible or self.with_terms)
 
+    @property
+    def template(self) -> str:
+        is_one_line = len(self.slots) == len(self.frames) == len(self.levels) == 1 and not self.keys
+        return "line" if is_one_line and not (self.is_judged or self.wants_sources) else "analysis"
+
+    @property
+    def reads_rows(self) -> bool:
+        return any(not source.is_rollup for slot in self.slots for source in slot.sources(self, str))
+
     @cached_property
     def _ends(self) -> set[tuple[int, str]]:
         """DuckDB takes longer to plan a range than to work it out, so those that nothing reads are left out."""

@@ -6,6 +6,7 @@ from contextvars import copy_context
 from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import Decimal
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 import duckdb
@@ -117,7 +118,7 @@ class Result:
                 yield from (Line(query, row) for row in found if row["is_passing"])
 
 
-def work_out(release: Release, words: Words, analysis: Analysis, template: str = "analysis", **options: Any) -> Result:
+def work_out(release: Release, words: Words, analysis: Analysis, template: str = "", **options: Any) -> Result:
     """`options` are those of `Layout`. Another template may make something else of the same lines."""
     inner: list[Result] = []
     binder = binder_for(release, words, analysis.date, inner)
@@ -126,15 +127,17 @@ def work_out(release: Release, words: Words, analysis: Analysis, template: str =
     def anew() -> Result:
         result = _lay_out(analysis, binder, inner, options)
         try:
-            # The second path runs while DuckDB plans the first, which takes one core only.
             with ThreadPoolExecutor(1) as beside:
-                counts = beside.submit(copy_context().run, recount, result.query, binder)
+                # Over rows, the second path runs while DuckDB plans the first, which takes one core only.
+                second = partial(copy_context().run, recount, result.query, binder)
+                counts = beside.submit(second).result if result.query.reads_rows else second
+                written = template or result.query.template
                 try:
-                    result.rows = fetch(book, render(book, template, query=result.query))
+                    result.rows = fetch(book, render(book, written, query=result.query))
                 except _OVERFLOWS:
                     result.query = replace(result.query, is_roomy=True)
-                    result.rows = fetch(book, render(book, template, query=result.query))
-            result.agrees = agrees(result.query, result.summary, counts.result()) and all(one.agrees for one in inner)
+                    result.rows = fetch(book, render(book, written, query=result.query))
+            result.agrees = agrees(result.query, result.summary, counts()) and all(one.agrees for one in inner)
         except _OVERFLOWS:
             raise Refused("unsupported", words.say("refusal.overflow")) from None
         except duckdb.OutOfMemoryException:

@@ -76,6 +76,12 @@ class People:
     own: frozenset[int]
     lookalikes: frozenset[int]  # Other names that may be theirs.
 
+    @classmethod
+    def of(cls, members: list[tuple[int, bool]]) -> "People":
+        """From each one's number, and whether it is certain."""
+        own = frozenset(number for number, is_certain in members if is_certain)
+        return cls(own, frozenset(number for number, _ in members) - own)
+
     def tests(self, rows: "Source") -> Truth:
         own = _numbered(self.own, rows)
         return Truth(own, own, _numbered(self.own | self.lookalikes, rows))

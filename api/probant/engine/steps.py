@@ -2,63 +2,70 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from probant.engine import checks
 from probant.engine.breaks import break_notices
 from probant.engine.delivery_notices import delivery_notices
+from probant.engine.draft import Draft
 from probant.engine.evidence import evidence_of
-from probant.engine.intent import Findings, subject_of
+from probant.engine.intent import Findings, Intent, subject_of
 from probant.engine.intents import INTENTS
 from probant.engine.limits import others
 from probant.engine.notices import NAMED_AT_MOST, doubts, notice, places, verdict_doubts
+from probant.engine.refusal import Refused
 from probant.engine.request import Request
-from probant.engine.verdicts import unstated_notices, verdict_fields
-from probant.model.answer import Notice
+from probant.engine.verdicts import unstated_notices
+from probant.language.words import words_in
+from probant.model.answer import Notice, Refusal
+from probant.model.plan import OF_ANY_ROWS
 from probant.model.policy.limit_rules import BUILT_IN_RULES
 
 _LINES_LOOKED_INTO = 3
 
 
-@dataclass
-class Facts:
-    findings: Findings
-    sentences: list[str]
-    warnings: list[Notice]
+def work_out(draft: Draft) -> Draft:
+    """Leave the draft with checked findings, or with a refusal."""
+    plan, words, clearance = draft.plan, words_in(draft.language), draft.release.clearance
+    if plan is None:
+        return draft
+    try:
+        if clearance.is_limited and plan.intent not in OF_ANY_ROWS:
+            raise Refused("forbidden", words.say("refusal.forbidden", rows=str(clearance)))
+        if plan.intent == "rule":  # Only `probant.documents.quoting` may answer from documents.
+            raise Refused("out_of_scope", words.say("reading.none"))
+        intent = INTENTS[plan.intent]
+        request = draft.request = Request(plan, draft.release, words, draft.today, draft.oversight)
+        with draft.step("retrieve"):
+            findings = intent.retrieve(request)
+            if not clearance.is_limited:
+                others.mark_excesses(request, findings)
+                findings.others = others.other_breaches(request, findings)
+        with draft.step("crosscheck"):
+            checks.check_agreement(request, intent.crosscheck(request, findings))
+        with draft.step("verify"):
+            draft.quality = checks.quality_of(request, findings)
+            draft.sentences, draft.findings = _verify(request, intent, findings), findings
+    except Refused as refused:
+        draft.plan = draft.request and plan
+        draft.refusal = Refusal(code=refused.code, reason=refused.reason, suggestions=[])
+    return draft
 
 
-def retrieve(request: Request) -> Findings:
-    findings = INTENTS[request.plan.intent].retrieve(request)
-    if request.release.clearance.is_limited:  # Verdicts are on the whole book.
-        return findings
-    judged = {number: one for number, one in findings.listed.items() if one.name == "exposure" and one.net is None}
-    for number, fields in verdict_fields(request.book, request.level, judged).items() if judged else ():
-        for name, value in fields.items():
-            setattr(judged[number], name, value)
-    others.mark_excesses(request, findings)
-    findings.others = others.other_breaches(request, findings)
-    return findings
-
-
-def crosscheck(request: Request, findings: Findings) -> None:
-    checks.check_agreement(request, INTENTS[request.plan.intent].crosscheck(request, findings))
-
-
-def verify(request: Request, findings: Findings) -> Facts:
-    intent = INTENTS[request.plan.intent]
+def _verify(request: Request, intent: Intent, findings: Findings) -> list[str]:
+    """The sentences. The findings gain their warnings."""
     warnings = (
         [] if intent.is_about_the_data else [*checks.check_fitness(request, findings), *_doubts(request, findings)]
     )
     checks.check_evidence(request, findings)
     sentences = list(intent.state(request, findings))
     checks.check_numbers(request, findings, " ".join(sentences), intent.spellings(request, findings))
-    sentences += others.sentences_on(request, findings.others)
     warnings += others.notices_on(request, findings.others)
     if (clearance := request.release.clearance).is_limited:
         warnings.insert(0, notice(request, "some_rows", rows=str(clearance)))
     else:
         warnings += break_notices(request.book, request.plan, findings.figures, request.words)
-    return Facts(findings, sentences, [*warnings, *findings.warnings, *delivery_notices(request)])
+    findings.warnings = [*warnings, *findings.warnings, *delivery_notices(request)]
+    return [*sentences, *others.sentences_on(request, findings.others)]
 
 
 def _doubts(request: Request, findings: Findings) -> Iterable[Notice]:

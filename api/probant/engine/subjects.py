@@ -1,6 +1,6 @@
 """From the names in a plan to the counterparties and groups of one book."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import Decimal
 
 from probant.book.release.directory import Counterparty, Directory
@@ -29,6 +29,7 @@ class Subject:
     limit: Decimal | None = None
     status: Status | None = None
     member_count: int = 1
+    row: Row | None = field(default=None, compare=False)  # Of fct_subject_totals.
 
 
 def find_counterparty(directory: Directory, text: str, words: Words) -> Counterparty:
@@ -41,33 +42,13 @@ def find_counterparty(directory: Directory, text: str, words: Words) -> Counterp
     return found[0]
 
 
-def entry_of(book: Book, directory: Directory, counterparty: Counterparty) -> Row | None:
-    """Its row of dim_counterparties, under its key or a former one."""
-    keys = (counterparty.key, *directory.former_keys.get(counterparty.key, []))
-    rows = run(book, "counterparty", keys=keys)
-    return min(rows, key=lambda row: keys.index(row["counterparty_key"]), default=None)
-
-
 def subject_in(book: Book, directory: Directory, counterparty: Counterparty, level: str) -> Subject:
-    """At group level, the group that the counterparty belongs to at this date."""
-    entry = entry_of(book, directory, counterparty)
-    if entry is None:
+    """Under its key or a former one. At group level, the group that it belongs to at this date."""
+    keys = (counterparty.key, *directory.former_keys.get(counterparty.key, []))
+    if not (entries := run(book, "counterparty", keys=keys)):
         return Subject(counterparty.key, counterparty.name)
-    return numbered_subject(book, entry["group_no" if level == "group" else "counterparty_no"], level)
-
-
-def numbered_subject(book: Book, number: int, level: str) -> Subject:
-    (row,) = run(book, "subject", level=level, number=number)
+    entry = min(entries, key=lambda row: keys.index(row["counterparty_key"]))
+    (row,) = run(book, "subject", level=level, number=entry["group_no" if level == "group" else "counterparty_no"])
     whole = (row[name] for name in ("value", "low", "high", "limit_amount", "status", "member_count"))
-    return Subject(row["counterparty_key"], row["name"], number, _people(row["members"]), *whole)
-
-
-def members_of(book: Book, numbers: tuple[int, ...], level: str) -> People:
-    """Everyone in any of these subjects."""
-    rows = run(book, "members", numbers=numbers, level=level)
-    return _people([(row["counterparty_no"], row["is_certain"]) for row in rows])
-
-
-def _people(members: list[tuple[int, bool]]) -> People:
-    own = frozenset(number for number, is_certain in members if is_certain)
-    return People(own, frozenset(number for number, _ in members) - own)
+    people = People.of(row["members"])
+    return Subject(row["counterparty_key"], row["name"], row["subject_no"], people, *whole, row=row)

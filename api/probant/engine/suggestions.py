@@ -6,8 +6,9 @@ from itertools import islice
 from weakref import WeakKeyDictionary
 
 from probant.book.release.release import Release
-from probant.engine import pipeline
-from probant.language.questions import example_questions
+from probant.engine.draft import Draft
+from probant.engine.steps import work_out
+from probant.language.questions import example_questions, read_question
 from probant.language.words import words_in
 from probant.model.plan import Language
 
@@ -16,7 +17,7 @@ _REMEMBERED = 4096
 _TRIED: WeakKeyDictionary[Release, dict[tuple[str, date], bool]] = WeakKeyDictionary()
 
 
-def suggest(draft: pipeline.Draft) -> list[str]:
+def suggest(draft: Draft) -> list[str]:
     """Those that the reader thought close to the question, else examples from the book."""
     close = draft.refusal.suggestions[: 2 * OFFERED] if draft.refusal else []
     offered = list(answerable(draft.release, draft.today, close))
@@ -36,9 +37,7 @@ def answerable(release: Release, today: date, questions: list[str]) -> Iterable[
         tried = _TRIED[release] = {}
     for question in dict.fromkeys(questions):
         if (question, today) not in tried:
-            draft = pipeline.Draft(release, today, question=question)
-            pipeline.read(draft, None)
-            pipeline.work_out(draft)
-            tried[question, today] = draft.facts is not None
+            plan = read_question(question, release.contents).plan
+            tried[question, today] = work_out(Draft(release, today, plan=plan)).findings is not None
         if tried[question, today]:
             yield question

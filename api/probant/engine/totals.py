@@ -59,7 +59,7 @@ def total_of(book: Book, scope: Scope) -> Total:
         terms = Terms(book.policy)
         term = terms.measure(EXPOSURE, Term("sum"))
         query = Layout(Analysis(measures=[EXPOSURE]), terms, [term], [Slot(book, scope)], [0], {(0, Frame()): 0})
-        return Total.of_line(fetch(book, render(book, "analysis", query=query))[0])
+        return Total.of_line(fetch(book, render(book, query.template, query=query))[0])
 
     return remembered(book, scope, work_out)
 

@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
 
-from probant.book.release.release import Book, Row
-from probant.engine.queries import run
+from probant.book.release.release import Row
 from probant.language.words import Words
 from probant.model.answer import Figure, Notice, Status
 
@@ -15,12 +14,6 @@ WORST_FIRST: tuple[Status, ...] = ("breach", "undetermined", "within")
 def verdict_of(least_room: Decimal, most_room: Decimal) -> Status:
     """The macro `verdict`, for the rooms that are worked out here. An end with no bound is infinite."""
     return "breach" if most_room < 0 else "within" if least_room >= 0 else "undetermined"
-
-
-def verdict_fields(book: Book, level: str, numbers: Iterable[int]) -> dict[int, dict[str, Any]]:
-    """For each counterparty or group, what a figure about it says of its limit."""
-    rows = run(book, "subject_verdicts", level=level, numbers=tuple(sorted(numbers)))
-    return {row["subject_no"]: fields_of_verdict(row) for row in rows}
 
 
 def fields_of_verdict(row: Row) -> dict[str, Any]:

@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Iterable
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from babel import Locale
@@ -25,6 +25,7 @@ class Words:
             f"{table}.{key}": sentence for table, entries in tables.items() for key, sentence in entries.items()
         }
         self._babel = Locale.parse(self._locale["name"])
+        self.number = lru_cache(4096)(self._number)  # A statement's numbers are written again to check it.
 
     def say(self, key: str, /, **slots: object) -> str:
         return self.sentences[key].format(**slots)
@@ -34,7 +35,7 @@ class Words:
         is_singular = str(abs(int(count))) in self._locale["singular_counts"].split() and f"{key}_one" in self.sentences
         return self.say(f"{key}_one" if is_singular else key, count=self.number(count), **slots)
 
-    def number(self, value: int | Decimal, places: int = 0) -> str:
+    def _number(self, value: int | Decimal, places: int = 0) -> str:
         rounded = Decimal(value).quantize(Decimal(1).scaleb(-places), ROUND_HALF_UP)
         return format_decimal(rounded + 0, "#,##0." + "0" * places if places else "#,##0", self._babel)
 

@@ -3,7 +3,7 @@
 import functools
 import hashlib
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, ValuesView
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -96,6 +96,9 @@ class Fields(Mapping[str, Field]):
 
     def __len__(self) -> int:
         return len(self._fields)
+
+    def values(self) -> ValuesView[Field]:
+        return self._fields.values()  # The mixin's would fold every name again.
 
     def cells(self) -> list[Field]:
         """Those that are read from an optional column of a file."""

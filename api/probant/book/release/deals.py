@@ -84,9 +84,12 @@ class Pairing:
             from {now} as a full join {before} as b using (source, party, currency, deal)
         """
 
-    def bridge(self) -> str:
-        """One row, with the sum of each step. Deals that are single rows need no grouping, and only one narrow join."""
-        is_quick = has_single_deals(self.book) and has_single_deals(self.earlier)
+    def bridge(self, *, are_few: bool = False) -> str:
+        """One row, with the sum of each step.
+
+        Deals that are single rows need no grouping and only one narrow join, but three reads, which a few do not repay.
+        """
+        is_quick = not are_few and has_single_deals(self.book) and has_single_deals(self.earlier)
         parts = [f"select {', '.join(STEPS)} from ({self.moves('exposure_id is null' if is_quick else 'true')})"]
         if is_quick:
             entries, home = (self.book.entry, self.earlier.entry), self.book.policy.reporting_currency

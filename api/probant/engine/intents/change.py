@@ -8,7 +8,7 @@ from typing import Any
 from probant.book.release.release import Book
 from probant.engine.figures import cents, money_figure, ranged
 from probant.engine.intent import Check, Findings, Intent, Trail, subject_of
-from probant.engine.lines import date_before
+from probant.engine.lines import Result, date_before
 from probant.engine.notices import notice
 from probant.engine.queries import run
 from probant.engine.refusal import Refused
@@ -29,7 +29,8 @@ class Change(Intent):
         steps = [
             Figure(name="bridge", subject=step, value=value, unit=request.currency) for step, value in bridge.items()
         ]
-        findings = Findings((changes or [_change(request, earlier)]) + steps, request.total(*request.subjects))
+        overall = _analysed(request, earlier, *request.subjects).tally
+        findings = Findings((changes or [_change(request, earlier)]) + steps, overall)
         if rejected := total_of(earlier, _scopes(request, earlier, request.subjects)[1]).rows_rejected:
             findings.warnings.append(
                 notice(request, "rows_left_out_before", rejected, date=request.words.day(earlier.date))
@@ -90,7 +91,7 @@ def _bridge(request: Request, earlier: Book) -> dict[str, Decimal]:
     stored = None if request.release.is_from_rows else request.release.manifest.bridges.get(request.book.date)
     if stored and stored.since == earlier.date and not (request.where or request.subjects):
         return stored.steps
-    return run(request.book, "bridge", **_sides(request, earlier, request.subjects))[0]
+    return run(request.book, "bridge", are_few=bool(request.subjects), **_sides(request, earlier, request.subjects))[0]
 
 
 def _sides(request: Request, earlier: Book, subjects: list[Subject]) -> dict[str, Hashable]:
@@ -98,9 +99,13 @@ def _sides(request: Request, earlier: Book, subjects: list[Subject]) -> dict[str
     return {"now": now, "before": before, "earlier": earlier}
 
 
-def _change(request: Request, earlier: Book, *subjects: Subject, subject: str | None = None, **more: Any) -> Figure:
+def _analysed(request: Request, earlier: Book, *subjects: Subject) -> Result:
     measures, plan = (analysis.Change(change=EXPOSURE), EXPOSURE), {"since": earlier.date}
-    (line,) = request.analyse(*measures, where=request.about(*subjects), plan=plan).lines
+    return request.analyse(*measures, where=request.about(*subjects), plan=plan)
+
+
+def _change(request: Request, earlier: Book, *subjects: Subject, subject: str | None = None, **more: Any) -> Figure:
+    (line,) = _analysed(request, earlier, *subjects).lines
     change, now = line.ends(0), line.ends(1)
     assert change and now
     steps = {"before": cents(now.value - change.value), "now": cents(now.value)}

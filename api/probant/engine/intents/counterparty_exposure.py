@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from probant.engine.figures import amount_figures, cents, ranged, share_figure
+from probant.engine.figures import amount_figures, ranged, share_figure, subject_figure
 from probant.engine.intent import Check, Findings
 from probant.engine.intents.portfolio_total import PortfolioTotal, stated_amounts
 from probant.engine.notices import weak_subjects
@@ -15,14 +15,15 @@ class CounterpartyExposure(PortfolioTotal):
         findings = Findings([], request.total(*request.subjects))
         totals = {subject: request.total(subject) for subject in request.subjects}
         for subject, total in totals.items():
-            verdict = {"status": subject.status, "limit": cents(subject.limit), "key": subject.key}
-            figure = share_figure(request, "exposure", subject.name, (total.value, total.low, total.high), **verdict)
+            ends = (total.value, total.low, total.high)
+            if subject.row:
+                figure = findings.listed[subject.row["subject_no"]] = subject_figure(request, subject.row, ends)
+            else:
+                figure = share_figure(request, "exposure", subject.name, ends, status=None, limit=None, key=subject.key)
             findings.figures += [
                 figure,
                 *amount_figures(request, request.scope.narrowed(subject.people), subject.name, key=subject.key),
             ]
-            if subject.number is not None:
-                findings.listed[subject.number] = figure
         findings.warnings += weak_subjects(request, totals)
         return findings
 

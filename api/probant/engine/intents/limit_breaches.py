@@ -3,13 +3,12 @@
 from collections.abc import Iterable
 
 from probant.engine.figures import count_figure, subject_figure
-from probant.engine.intent import Check, Findings, Intent, Trail, listed_against_totals, stated_list, subject_of
+from probant.engine.intent import Check, Findings, Intent, Trail, stated_list, subject_of
 from probant.engine.notices import NAMED_AT_MOST, names_notice, notice
 from probant.engine.queries import run
 from probant.engine.refusal import Refused
 from probant.engine.request import LIST_LENGTH, Request
 from probant.engine.scope import Scope
-from probant.engine.subjects import members_of
 from probant.engine.totals import total_of
 from probant.model.answer import Figure
 
@@ -38,7 +37,8 @@ class LimitBreaches(Intent):
         return findings
 
     def crosscheck(self, request: Request, findings: Findings) -> Iterable[Check]:
-        yield listed_against_totals(request, findings, Scope())
+        (row,) = run(request.book, "listed_total", level=request.level, numbers=tuple(findings.listed))
+        yield sum(figure.value for figure in findings.listed.values()), row["value"]
 
     def state(self, request: Request, findings: Findings) -> Iterable[str]:
         if not findings.figures:
@@ -58,5 +58,5 @@ class LimitBreaches(Intent):
         if subject := subject_of(request, figure):
             return Trail(Scope((subject.people,)))
         rows = run(request.book, "limit_breaches", scope=request.scope, level=request.level, n=2**31)
-        counted = tuple(row["subject_no"] for row in rows if row["status"] == figure.subject)
-        return Trail(Scope((members_of(request.book, counted, request.level),)))
+        keys = (row["counterparty_key"] for row in rows if row["status"] == figure.subject)
+        return Trail(Scope((request.binder.people(keys, request.binder.field(request.level), request.book),)))

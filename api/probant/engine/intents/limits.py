@@ -50,7 +50,7 @@ class Limits(Intent):
                 (members,) = run(request.book, "crr_members_total", numbers=numbers)
                 yield sum(one.ends.value for one in own), members["net"]
             elif own:
-                (row,) = run(request.book, "listed_total", scope=Scope(), level=rule, numbers=numbers)
+                (row,) = run(request.book, "listed_total", level=rule, numbers=numbers)
                 yield sum(one.ends.value if one.exposure is None else one.exposure for one in own), row["value"]
 
     def state(self, request: Request, findings: Findings) -> Iterable[str]:

@@ -10,10 +10,11 @@ from probant.model.plan import DEFAULT_N
 
 class TopCounterparties(Intent):
     def retrieve(self, request: Request) -> Findings:
-        plan = {"by": [request.level], "n": min(request.plan.n or DEFAULT_N, LIST_LENGTH + 1)}
-        result = request.analyse(EXPOSURE, where=request.where, plan=plan, most=LIST_LENGTH)
-        listed = listed_subjects(request, result.lines)
-        return Findings(list(listed.values()), result.tally, result.is_truncated, listed=listed)
+        # With `n`, the analysis would also work out who may be among them, which this does not tell.
+        wanted, plan = request.plan.n or DEFAULT_N, {"by": [request.level]}
+        result = request.analyse(EXPOSURE, where=request.where, plan=plan, most=min(wanted, LIST_LENGTH))
+        listed, is_cut = listed_subjects(request, result.lines), wanted > LIST_LENGTH and result.is_truncated
+        return Findings(list(listed.values()), result.tally, is_cut, listed=listed)
 
     def state(self, request: Request, findings: Findings) -> Iterable[str]:
         yield request.words.say("top_counterparties.lead" if findings.figures else "list.empty")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from probant.engine.intent import STATED_ITEMS, Findings, subject_of
 from probant.engine.layout import PARTIES
 from probant.engine.limits.line import LimitLine
-from probant.engine.limits.parties import party_lines, relatives
+from probant.engine.limits.parties import in_breach, party_lines, relatives
 from probant.engine.limits.picking import picked_lines
 from probant.engine.limits.rules import rules_in_force
 from probant.engine.limits.wording import sentence, title
@@ -88,7 +88,8 @@ def _of_subjects(request: Request, findings: Findings) -> Iterator[LimitLine]:
         numbers = kin[name if name in PARTIES else "group"]
         if name == "counterparty" and is_own_told:
             numbers = numbers - {one.number for one in request.subjects if one.member_count == 1}
-        yield from party_lines(book, name, numbers=numbers, listed="breach")
+        if numbers := numbers & in_breach(book, name):
+            yield from party_lines(book, name, numbers=numbers, listed="breach")
     keys = [one.key for one in request.subjects if one.number is not None]
     keys = keys or [one.key for one in findings.listed.values() if one.key]
     for rule in rules_in_force(request):

@@ -7,7 +7,7 @@ from probant.book.release.release import Book
 from probant.engine.figures import cents
 from probant.engine.limits.line import LimitLine
 from probant.engine.lines import Ends
-from probant.engine.queries import run
+from probant.engine.queries import remembered, run
 from probant.engine.scope import Scope
 from probant.engine.verdicts import causes_of
 
@@ -49,6 +49,13 @@ def party_lines(
             )
         )
     return lines
+
+
+def in_breach(book: Book, rule: str) -> frozenset[int]:
+    """Their numbers, which spare most answers a query."""
+    return remembered(
+        book, ("in_breach", rule), lambda: frozenset(one["no"] for one in run(book, "in_breach", rule=rule))
+    )
 
 
 def relatives(book: Book, level: str, numbers: Iterable[int]) -> dict[str, set[int]]:

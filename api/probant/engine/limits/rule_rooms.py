@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cache
 from itertools import product
 
 from probant.engine.layout import PARTIES
@@ -72,7 +73,8 @@ class _Trial:
         after = self._after(ids, amount) if amount else before or self._after(ids, self._probe)
         if not after:
             return None
-        fits, may_fit = (self._largest(ids, before, is_sure=is_sure) for is_sure in (True, False))
+        with_deal = cache(lambda cents: self._after(ids, Decimal(cents) / 100))  # Both searches try the same sizes.
+        fits, may_fit = (self._largest(with_deal, before, is_sure=is_sure) for is_sure in (True, False))
         if in_line is False and ((after.status == "within" and amount) or fits.is_infinite()):
             return None
         return Room(after, before.ends.value if before else None, fits, max(fits, may_fit), in_line is not None)
@@ -105,7 +107,9 @@ class _Trial:
             return rule.unmeasured(rule.request.words.say("headroom.no_figure"), ids) if in_line is not False else None
         return rule.line(ids, cases)
 
-    def _largest(self, ids: Ids, before: LimitLine | None, *, is_sure: bool) -> Decimal:
+    def _largest(
+        self, with_deal: Callable[[int], LimitLine | None], before: LimitLine | None, *, is_sure: bool
+    ) -> Decimal:
         """A line that is not within already takes any deal that leaves it no worse."""
 
         def room(line: LimitLine | None) -> Decimal:
@@ -121,7 +125,7 @@ class _Trial:
             return ZERO
         # The first path's quotients have twelve decimals.
         slack = Decimal("1e-12") if least else ZERO
-        return _last(lambda cents: room(self._after(ids, Decimal(cents) / 100)) >= least - slack) / 100
+        return _last(lambda cents: room(with_deal(cents)) >= least - slack) / 100
 
     def _moves(self, inner: Result, row: ExtraRow) -> bool:
         """Whether the deal may change the lines of an `among`. Only lists of the largest names are looked into."""

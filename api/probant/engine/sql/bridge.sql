@@ -1,1 +1,1 @@
-{{ Pairing(book, earlier, bind, now.selected, before.at(earlier).selected).bridge() }}
+{{ Pairing(book, earlier, bind, now.selected, before.at(earlier).selected).bridge(are_few=are_few) }}

@@ -165,3 +165,11 @@ cross join unnest(
 {% endfor %}
 {% endfor %}
 {% endmacro %}
+
+{# Of the cells in scope: what freshness and confidence are judged on. #}
+{% macro tally() %}
+{% set is_in = 'filter (state >= 2)' %}
+{% for name in ['rows_kept', 'rows_rejected', 'score_sum'] %}coalesce(sum({{ name }}) {{ is_in }}, 0) as {{ name }}, {% endfor %}
+coalesce(sum(case when state = 3 then rows_doubtful else rows_kept + rows_rejected end), 0) as rows_doubtful,
+max(newest_as_of) {{ is_in }} as newest_as_of, max(fresh_until) {{ is_in }} as fresh_until
+{% endmacro %}

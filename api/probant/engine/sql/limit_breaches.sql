@@ -1,8 +1,6 @@
 {% from 'macros.sql' import is_picked %}
 {% set level = bind(level) %}
-select
-    subject_no, counterparty_key, name, value, low, high, limit_amount, status,
-    count(*) filter (status = 'breach') over () as breaches, count(*) over () as matches
+select *, count(*) filter (status = 'breach') over () as breaches, count(*) over () as matches
 from fct_subject_totals as subjects
 where level = {{ level }} and status != 'within' and {{ is_picked(scope, level, 'subjects.subject_no') }}
 -- Where the list is cut, a breach is never what goes.

@@ -1,6 +1,6 @@
 {# From cells to the table named by `figured`, with one row per line and each term's value and range; and `summary`, of the whole scope. #}
-{% from 'cells.sql' import cells with context %}
-{% from 'terms.sql' import aggregate, arithmetic with context %}
+{% from 'cells.sql' import cells, tally with context %}
+{% from 'terms.sql' import aggregate, layers with context %}
 {% set figured = 'layer' ~ query.terms.layers() | length %}
 {% set all_keys = range(query.keys | length) | list %}
 {% macro listed(keys, prefix='') %}{% for n in keys %}, {{ prefix }}k{{ n }}{% endfor %}{% endmacro %}
@@ -108,17 +108,11 @@ layer0 as (
     {% endif %}
     {# A row with no name is in nobody's line. #}
     {% if query.labelled %} where lines.is_phantom or (true{% for n in query.labelled %} and lines.k{{ n }} is not null{% endfor %}){% endif %}
-),
-{% for layer in query.terms.layers() %}
-layer{{ loop.index }} as (select *, {% for index in layer %}{{ arithmetic(index) }}{% endfor %} from layer{{ loop.index0 }}),
-{% endfor %}
+){{ layers() }},
 
 summary as (
     select
-        {% set is_in = 'filter (state >= 2)' %}
-        {% for name in ['rows_kept', 'rows_rejected', 'score_sum'] %}coalesce(sum({{ name }}) {{ is_in }}, 0) as {{ name }}, {% endfor %}
-        coalesce(sum(case when state = 3 then rows_doubtful else rows_kept + rows_rejected end), 0) as rows_doubtful,
-        max(newest_as_of) {{ is_in }} as newest_as_of, max(fresh_until) {{ is_in }} as fresh_until,
+        {{ tally() }},
         {# What the lines add up to, for the second path to meet. #}
         {% for level in query.levels %}
         (

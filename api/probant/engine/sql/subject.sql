@@ -1,7 +1,7 @@
 {% from 'macros.sql' import members %}
 {% set level = bind(level) %}
 select
-    subject_no, counterparty_key, name, value, low, high, limit_amount, status, member_count,
+    *,
     (
         select list((counterparty_no, is_certain)) from (
             {% call members(book) %}level = {{ level }} and subject_no = {{ [number] | numbers }}{% endcall %}

@@ -115,6 +115,14 @@ coalesce(
 {% endif %}
 {% endmacro %}
 
-{% macro arithmetic(index) %}
-{% for end in query.parts_of(index) %}{{ part(query.terms[index], end) }} as m{{ index }}{{ '_' ~ end if end }}, {% endfor %}
+{# After layer0, which holds the aggregates: one table for each depth of arithmetic. #}
+{% macro layers() %}
+{% for layer in query.terms.layers() %}
+, layer{{ loop.index }} as (
+    select *, {% for index in layer %}{% for end in query.parts_of(index) %}
+    {{ part(query.terms[index], end) }} as m{{ index }}{{ '_' ~ end if end }},
+    {% endfor %}{% endfor %}
+    from layer{{ loop.index0 }}
+)
+{% endfor %}
 {% endmacro %}

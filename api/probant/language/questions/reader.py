@@ -1,9 +1,9 @@
 """Reading a question: one plan, up to three to choose from, or a refusal that quotes what could not be honoured."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from probant.book.release.contents import Contents
-from probant.language.questions.lexer import scan_question
+from probant.language.questions.lexer import Scan, scan_question
 from probant.language.questions.lexicon import LANGUAGES
 from probant.language.questions.outcome import outcome_of
 from probant.model.answer import Refusal
@@ -17,6 +17,7 @@ class Reading:
     language: Language
     plan: Plan | None = None
     refusal: Refusal | None = None
+    scan: Scan | None = field(default=None, compare=False, repr=False)
 
 
 def read_question(
@@ -28,7 +29,8 @@ def read_question(
     spoken: Language = "en",
 ) -> Reading:
     """`follows` is the last answered plan, and `spoken` the conversation's language, which a fragment keeps."""
-    outcome = outcome_of(scan_question(question, contents, otherwise=language or spoken), contents, follows)
+    scan = scan_question(question, contents, otherwise=language or spoken)
+    outcome = outcome_of(scan, contents, follows)
     if not outcome.plans and outcome.scan.unknown:
         other = scan_question(
             question, contents, language=next(one for one in LANGUAGES if one != outcome.scan.language), typos=False
@@ -36,7 +38,7 @@ def read_question(
         outcome = outcome if other.unknown else outcome_of(other, contents, follows)
     language = language or outcome.scan.language
     if outcome.is_certain:
-        return Reading(language, plan=outcome.plans[0])
+        return Reading(language, plan=outcome.plans[0], scan=scan)
     from probant.language.questions.refusals import refusal_for  # Most questions start sooner without it.
 
-    return Reading(language, refusal=refusal_for(outcome, contents, follows, language))
+    return Reading(language, refusal=refusal_for(outcome, contents, follows, language), scan=scan)
