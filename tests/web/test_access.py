@@ -24,8 +24,8 @@ from probant.web.roles import declared_need
 
 TOTAL = {"plan": {"intent": "portfolio_total"}}
 PROXY = '[access.proxy]\naddresses = ["127.0.0.8/30"]\nstewards = ["Bea@bank.example"]\n'
-# Routes that change nothing but the log of questions, or the caller's own session.
-READERS_MAY_POST = re.compile(r"ask|query|replay|feedback|rat(e|ing)|sign-out|sharing$|tickets$|^/run$")
+# Routes that change nothing but the log of questions, or the caller's own session or boards.
+READERS_MAY_POST = re.compile(r"ask|query|replay|feedback|rat(e|ing)|sign-out|sharing$|tickets$|^/run$|/boards")
 
 
 class Reply(NamedTuple):

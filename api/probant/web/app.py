@@ -11,6 +11,7 @@ from probant.web import logs, metrics, reference, sign_in
 from probant.web.api import (
     answers,
     assessments,
+    boards,
     documents,
     excesses,
     feedback,
@@ -70,6 +71,7 @@ def create_app(service: Service) -> Application:
     app.extensions[SERVICE] = service
     for area in (
         answers,
+        boards,
         documents,
         assessments,
         feedback,

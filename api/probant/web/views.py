@@ -13,6 +13,7 @@ from probant.service import Service
 from probant.store.answers import asker_of, set_shared
 from probant.web.gate import CALLER, LOCAL_CALLER, Caller, Role
 from probant.web.problems import RequestError
+from probant.workflows.boards import Boards
 
 SERVICE = "probant.service"
 
@@ -69,6 +70,10 @@ def caller(role: Role = "reader") -> Caller:
     if not found.holds(role):
         raise RequestError(403, f"This needs the role {role}, and yours is {found.role}.", "Ask an admin for it.")
     return found
+
+
+def boards() -> Boards:
+    return Boards(service(), caller().name, caller().role)
 
 
 def author(claimed: str | None) -> str:

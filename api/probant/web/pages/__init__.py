@@ -40,7 +40,12 @@ def add_pages(app: Flask) -> None:
         cleaned=labels.cleaned,
         here=navigation.here,
         scale_of=charts.scale_of,
-        axis_of=charts.axis_of,
+        axis_over=charts.axis_over,
+        Point=charts.Point,
+        Series=charts.Series,
+        rows_link=addresses.rows_link,
+        explore_link=addresses.explore_link,
+        about_answer=addresses.about_answer,
     )
     app.before_request(_raise_what_the_gate_found)
     app.after_request(signing.remember_name)

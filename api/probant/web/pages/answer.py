@@ -8,11 +8,13 @@ from flask.typing import ResponseReturnValue
 
 from probant.model.answer import Answer
 from probant.model.errors import InputError, ProbantError
+from probant.model.plan import Plan
 from probant.store.answers import asker_of, is_shared
 from probant.store.feedback import list_feedback
 from probant.web.roles import can, needs
 from probant.web.ui import language, t
 from probant.web.ui.addresses import PAGE_SIZE, plan_link, whole_number
+from probant.web.ui.chips import Exploration
 from probant.web.ui.downloads import download
 from probant.web.ui.figures import layout_of
 from probant.web.views import caller, rater, service, share
@@ -67,9 +69,10 @@ def sql(answer_id: str) -> str:
     return render_template("parts/sql.html", queries=service().queries(answer_id))
 
 
-@blueprint.post("/replay")
+@blueprint.route("/replay", methods=["GET", "POST"])
 @needs("reader", own_rows=True)
 def replay(answer_id: str) -> str:
+    """It writes nothing, so its address may be opened, shared or reloaded."""
     return _render("steps.html", service().answer(answer_id), replay=service().replay(answer_id))
 
 
@@ -119,7 +122,18 @@ def export_evidence(answer_id: str, kind: str) -> Response:
 def _render(template: str, answer: Answer, **more: Any) -> str:
     store = service().store
     privacy = {"is_mine": asker_of(store, answer.id) == caller().name, "is_shared": is_shared(store, answer.id)}
-    return render_template(template, answer=answer, layout=layout_of(answer), **privacy, **more)
+    return render_template(template, answer=answer, layout=layout_of(answer), **privacy, **_explorable(answer), **more)
+
+
+def _explorable(answer: Answer) -> dict[str, Any]:
+    """Its parts as chips, which lead to the release now in use."""
+    if not answer.plan or answer.is_from_documents:
+        return {}
+    try:
+        x = Exploration(Plan.model_validate(answer.plan), service().release())
+        return {"x": x, "clauses": x.clauses(), "picked_date": x.picked_date}
+    except ProbantError:  # It outlives the last release, or one of its fields.
+        return {}
 
 
 def _related(answer: Answer) -> Iterator[tuple[str, str]]:

@@ -4,19 +4,16 @@ from itertools import islice
 
 from flask import Blueprint, Response, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from pydantic import ValidationError
 
 from probant.book.release.registry import current_id
 from probant.engine.suggestions import examples
 from probant.language.questions.lexicon import LANGUAGES
-from probant.model.errors import InputError
-from probant.model.plan import Plan
 from probant.store.answer_search import search_answers
 from probant.web.roles import needs
-from probant.web.ui import join_navigation, language
-from probant.web.ui.addresses import one_of
+from probant.web.ui import join_navigation, language, t
+from probant.web.ui.addresses import chosen_plan, one_of, whole_number
 from probant.web.views import caller, reply, service
-from probant.workflows.browsing.completion import Completion, complete_name
+from probant.workflows.browsing.completion import Completion, complete
 
 blueprint = Blueprint("ask", __name__)
 join_navigation(blueprint, "page", "ask.link", order=10)
@@ -48,7 +45,12 @@ def example_questions() -> str:
 def names() -> Response:
     if not current_id(service().workspace):
         return reply(Completion("", [])._asdict())
-    return reply(complete_name(service().release().book(), request.args.get("q", "")[-200:])._asdict())
+    typed, found = complete(service().release(), request.args.get("q", "")[-200:], language())
+    kinds = (
+        ("counterparty",) if "only_names" in request.args else ("counterparty", "field", "metric", "segment", "value")
+    )
+    hinted = [one | {"hint": one.get("field") or t(f"ask.kind_{one['kind']}")} for one in found if one["kind"] in kinds]
+    return reply(Completion(typed, hinted)._asdict())
 
 
 @blueprint.post("/ask")
@@ -63,7 +65,7 @@ def ask() -> ResponseReturnValue:
 @needs("reader", own_rows=True)
 def confirm() -> str:
     """A GET must not write to the audit log. The script posts a click at once; a link opened otherwise comes here."""
-    preview = service().preview(_plan(), language=language(), release=request.args.get("release"))
+    preview = service().preview(chosen_plan(), language=language(), release=request.args.get("release"))
     return render_template("confirm.html", preview=preview)
 
 
@@ -71,12 +73,7 @@ def confirm() -> str:
 @needs("reader", own_rows=True)
 def run() -> ResponseReturnValue:
     spoken = one_of("spoken", LANGUAGES) or language()  # A choice is answered in its question's language.
-    answer = service().query(_plan(), user=caller().name, language=spoken, release=request.args.get("release"))
+    answer = service().query(chosen_plan(), user=caller().name, language=spoken, release=request.args.get("release"))
+    if "figure" in request.args and (index := whole_number("figure")) < len(answer.figures):
+        return redirect(url_for("answer.evidence", answer_id=answer.id, figure=index), 303)
     return redirect(url_for("answer.page", answer_id=answer.id), 303)
-
-
-def _plan() -> Plan:
-    try:
-        return Plan.model_validate_json(request.args.get("plan", ""))
-    except ValidationError as error:
-        raise InputError(f"The link holds no usable plan: {error.errors()[0]['msg']}.", "Copy all of it.") from None

@@ -4,12 +4,13 @@ from collections import Counter
 
 from flask import Blueprint, render_template
 
+from probant.model.folding import fold
 from probant.model.plan import CATEGORIES, Plan
 from probant.web.roles import needs
 from probant.web.ui import join_navigation
 from probant.web.ui.addresses import chosen_book, one_of
 from probant.web.ui.figures import Shown, layout_of
-from probant.web.ui.previews import preview
+from probant.web.ui.previews import credit_previews, preview
 from probant.web.views import service
 from probant.workflows.browsing.limits import count_standings, doubts_about, limit_use
 from probant.workflows.browsing.trends import biggest_movers, book_trend
@@ -63,10 +64,17 @@ def _to_watch(lines: list[Shown]) -> list[Shown]:
     return kept
 
 
+@blueprint.get("/overview/credit")
+@needs("reader", own_rows=True)
+def credit() -> str:
+    return render_template("parts/credit.html", results=credit_previews(*chosen_book()))
+
+
 @blueprint.get("/overview/breakdowns")
 @needs("reader", own_rows=True)
 def breakdowns() -> str:
     release, book = chosen_book()
-    plans = (Plan(intent="breakdown", by=by, date=book.date) for by in (*CATEGORIES, *release.policy.dimensions))
+    own = (name for name in release.policy.dimensions if fold(name) not in ("rating", "stage"))  # Shown under credit.
+    plans = (Plan(intent="breakdown", by=by, date=book.date) for by in (*CATEGORIES, *own))
     answers = [preview(plan, release) for plan in plans]
     return render_template("parts/breakdowns.html", answers=answers)

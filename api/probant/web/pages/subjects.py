@@ -13,7 +13,7 @@ from probant.web.roles import needs
 from probant.web.ui import join_navigation
 from probant.web.ui.addresses import PAGE_SIZE, chosen_book, one_of, whole_number
 from probant.web.ui.figures import layout_of
-from probant.web.ui.previews import preview
+from probant.web.ui.previews import credit_previews, preview
 from probant.web.views import service
 from probant.workflows.browsing.limits import (
     STANDINGS,
@@ -70,12 +70,21 @@ def page(level: str) -> str:
         exposure=exposure,
         layout=layout_of(exposure),
         early=standing_of(book, level, subject.number, threshold) == "warning",
+        group_standing=standing_of(book, "group", group.number, threshold),
         trend=subject_trend(release, book.date, counterparty, level),
         doubts=doubts_about(book, level, subject.number, _ROWS_TO_FIX) if subject.number is not None else [],
         limits=layout_of(preview(_plan("limits", counterparty, level, book), release)).limits,
         members=group_members(book, group.number or 0, threshold, offset, PAGE_SIZE) if has_members else [],
         paging=(offset, PAGE_SIZE, group.member_count),
     )
+
+
+@blueprint.get("/<any(counterparty, group):level>/credit")
+@needs("reader", own_rows=True)
+def credit(level: str) -> str:
+    release, book = chosen_book()
+    results = credit_previews(release, book, where={"field": level, "in": [_named(release).key]})
+    return render_template("parts/credit.html", results=results)
 
 
 @blueprint.get("/<any(counterparty, group):level>/breakdowns")

@@ -16,6 +16,14 @@ window.addEventListener("pageshow", () => {
   for (const button of document.querySelectorAll("button.busy")) button.classList.remove("busy");
 });
 
+// On a closed list these keys would pick the next choice, and so leave the page. They open it instead.
+document.addEventListener("keydown", (event) => {
+  const isPicking = /^(Arrow\w+|Page\w+|Home|End|\S)$/.test(event.key) && !(event.ctrlKey || event.metaKey || event.altKey);
+  if (!isPicking || !event.target.matches("select[data-submit]") || !event.target.showPicker) return;
+  event.preventDefault();
+  event.target.showPicker();
+});
+
 document.addEventListener("change", (event) => {
   if (event.target.matches("[data-submit]")) event.target.form.requestSubmit();
 });

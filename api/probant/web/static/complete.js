@@ -1,20 +1,19 @@
-// Completes the counterparty's name that a question ends with. Enter takes a name only once one is picked.
+// Completes the field, value or name that a text ends with. Enter takes one only once it is picked.
 "use strict";
 
 {
-  const input = document.querySelector("input[data-names]");
-  const list = document.getElementById("names");
+  let input, list, timer;
   let typed = "";
-  let timer;
 
   const picked = () => list.querySelector('[aria-selected="true"]');
+  const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
   const show = (names) => {
     list.replaceChildren(
-      ...names.map(({ name, id }, index) => {
-        const hasNamesake = id && names.filter((other) => other.name === name).length > 1;
-        const option = Object.assign(document.createElement("li"), { id: `name-${index}`, role: "option" });
-        option.textContent = hasNamesake ? `${name} · ${id}` : name;
+      ...names.map(({ name, id, hint }, index) => {
+        const hasNamesake = id && names.filter((other) => other.name === name && other.id).length > 1;
+        const option = element("li", { id: `${list.id}-${index}`, role: "option" });
+        option.append(hasNamesake ? `${name} · ${id}` : name, element("small", { textContent: hint }));
         option.dataset.text = hasNamesake ? id : name;
         return option;
       }),
@@ -25,8 +24,9 @@
   };
 
   const look = async () => {
-    const text = input.value;
-    const response = await fetch(`${input.dataset.names}?q=${encodeURIComponent(text.slice(-200))}`).catch(() => null);
+    const [text, address] = [input.value, new URL(input.dataset.names, location)];
+    address.searchParams.set("q", text.slice(-200));
+    const response = await fetch(address).catch(() => null);
     const found = response?.ok && (await response.json());
     if (!found || text !== input.value || document.activeElement !== input) return;
     typed = found.typed;
@@ -45,13 +45,21 @@
     input.setAttribute("aria-activedescendant", next.id);
   };
 
-  input.addEventListener("input", () => {
+  // On the document, since an editor's field comes after the page.
+  const on = (kind, listener) =>
+    document.addEventListener(kind, (event) => {
+      if (!event.target.matches?.("input[data-names]")) return;
+      [input, list] = [event.target, event.target.nextElementSibling];
+      listener(event);
+    });
+
+  on("input", () => {
     show([]);
     clearTimeout(timer);
     timer = setTimeout(look, 120);
   });
-  input.addEventListener("blur", () => show([]));
-  input.addEventListener("keydown", (event) => {
+  on("focusout", () => show([]));
+  on("keydown", (event) => {
     if (list.hidden) return;
     if (event.key === "ArrowDown" || event.key === "ArrowUp") move(event.key === "ArrowDown" ? 1 : -1);
     else if ((event.key === "Enter" || event.key === "Tab") && picked()) take(picked());
@@ -59,8 +67,10 @@
     else return;
     event.preventDefault();
   });
-  list.addEventListener("mousedown", (event) => {
+  document.addEventListener("mousedown", (event) => {
+    if (!list?.contains(event.target)) return;
     event.preventDefault();
-    if (event.target.dataset.text) take(event.target);
+    const option = event.target.closest("li");
+    if (option) take(option);
   });
 }

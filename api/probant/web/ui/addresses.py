@@ -6,10 +6,13 @@ from datetime import date
 from typing import Any, TypeVar
 
 from flask import request, url_for
+from pydantic import ValidationError
 
 from probant.book.release.registry import current_id
 from probant.book.release.release import Book, Release
+from probant.model.answer import Answer
 from probant.model.errors import InputError
+from probant.model.plan import Plan
 from probant.model.worded import WordedError
 from probant.web.views import service
 
@@ -49,14 +52,46 @@ def day_in(text: str) -> date | None:
         raise WordedError("not_a_date", text=text[:80]) from None
 
 
+def chosen_plan() -> Plan:
+    try:
+        return Plan.model_validate_json(request.args.get("plan", ""))
+    except ValidationError:
+        raise WordedError("no_plan") from None
+
+
 def is_superseded(release_id: str | None) -> bool:
     return release_id is not None and release_id != current_id(service().workspace)
+
+
+def if_superseded(release_id: str | None) -> str | None:
+    return release_id if is_superseded(release_id) else None
+
+
+def plan_text(plan: dict[str, Any] | None) -> str:
+    return json.dumps(plan, ensure_ascii=False, separators=(",", ":"))
 
 
 def in_book(endpoint: str, **parameters: Any) -> str:
     """The address of a page about the same book as this one."""
     kept: dict[str, Any] = {name: request.args.get(name) or None for name in ("date", "release")}
     return url_for(endpoint, **kept | parameters)
+
+
+def about_answer(endpoint: str, answer: Answer, **parameters: Any) -> str:
+    """An address that holds its plan and its release."""
+    return url_for(endpoint, plan=plan_text(answer.plan), release=answer.release, **parameters)
+
+
+def explore_link(answer: Answer) -> str:
+    """Only an old release is named, so that the address follows the book."""
+    return url_for("explore.page", plan=plan_text(answer.plan), release=if_superseded(answer.release))
+
+
+def rows_link(answer: Answer, index: int) -> str:
+    """To the rows behind a figure. An answer that was only shown goes on the record first."""
+    if answer.figures[index].evidence:
+        return url_for("answer.evidence", answer_id=answer.id, figure=index)
+    return about_answer("ask.confirm", answer, figure=index)
 
 
 def plan_link(release: Release | str | None, day: date | None, intent: str, **fields: Any) -> str:

@@ -4,8 +4,36 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import groupby
+from typing import Any, NamedTuple
 
 Quantity = Decimal | int | float
+
+
+class Point(NamedTuple):
+    value: Quantity
+    low: Quantity | None  # None where nothing bounds it.
+    high: Quantity | None
+    about: Any = None  # What its link is made from.
+
+
+class Series(NamedTuple):
+    name: str
+    points: list[Point | None]
+
+    @property
+    def is_open(self) -> bool:
+        return any(None in (one.low, one.high) for one in self.points if one)
+
+    @property
+    def has_range(self) -> bool:
+        return self.is_open or any(one.low != one.high for one in self.points if one)
+
+    @property
+    def runs(self) -> list[list[tuple[int, Point]]]:
+        """Its points with their places. A date that has none breaks the line."""
+        stretches = groupby(enumerate(self.points), lambda one: one[1] is not None)
+        return [[(at, point) for at, point in run if point] for is_drawn, run in stretches if is_drawn]
 
 
 @dataclass(frozen=True)
@@ -40,6 +68,14 @@ def axis_of(values: Iterable[Quantity | None]) -> Scale:
     step = float(_round_step(tight.most - tight.least))
     wide = Scale(math.floor(tight.least / step) * step, math.ceil(tight.most / step) * step)
     return wide if float(_round_step(wide.most - wide.least)) == step else axis_of([wide.least, wide.most])
+
+
+def axis_over(lines: list[Series]) -> Scale:
+    """One for their values and ranges. A very wide range runs off it, rather than flatten the lines."""
+    points = [point for one in lines for point in one.points if point]
+    reach = 2 * max((abs(float(one.value)) for one in points), default=0)
+    ends = (end for one in points for end in (one.low, one.high) if end is not None and abs(float(end)) <= reach)
+    return axis_of([*(one.value for one in points), *ends])
 
 
 def _round_step(span: float) -> Decimal:

@@ -9,10 +9,14 @@ from probant.engine.limits.line import is_money
 from probant.engine.limits.wording import quantity, rule_name
 from probant.engine.verdicts import WORST_FIRST
 from probant.model.answer import Answer, Figure
+from probant.model.errors import ProbantError
+from probant.model.fields import Fields, built_in_fields
 from probant.model.plan import Plan
 from probant.web.ui import formats
+from probant.web.ui.grids import Grid
 from probant.web.ui.labels import code_label, upper_first
 from probant.web.ui.texts import t, words
+from probant.web.views import service
 
 _RANGED = ("exposure", "total", "change", "headroom", "group_headroom", "crr_headroom")
 _LISTS = ("top_counterparties", "limit_breaches", "exposures_above", "large_exposures")
@@ -60,7 +64,15 @@ class Layout:
     amounts: list[Shown] = field(default_factory=list)
     every: list[Shown] = field(default_factory=list)
     limits: list[Shown] = field(default_factory=list)  # The lines of limits, each in its own unit.
-    table: Table | None = None  # Of an analysis.
+    grid: Grid | None = None  # Of an analysis.
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether it needs a board's whole width."""
+        if not (grid := self.grid):
+            return bool(self.listed or self.limits or self.balances)
+        is_long = len(grid.table.plan.measures) > (2 if grid.form == "figure" else 1) and grid.form != "line"
+        return is_long or grid.form == "table" or (grid.form in ("two_way", "migration") and len(grid.sides[1]) > 4)
 
 
 def layout_of(answer: Answer) -> Layout:
@@ -74,7 +86,7 @@ def layout_of(answer: Answer) -> Layout:
         every = [
             Shown(one.index, one.figure, " · ".join([*labels, names[at]]), None, one.value) for labels, at, one in cells
         ]
-        return Layout(every=every, table=table)
+        return Layout(every=every, grid=Grid(table, _fields()))
     if any(figure.rule for figure in answer.figures):
         lines = [_limit_line(index, figure) for index, figure in enumerate(answer.figures)]
         return Layout(every=lines, limits=sorted(lines, key=_urgency) if plan.intent == "headroom" else lines)
@@ -94,6 +106,13 @@ def layout_of(answer: Answer) -> Layout:
     if plan.intent == "headroom":  # The limit that binds comes first.
         layout.large.sort(key=_urgency)
     return layout
+
+
+def _fields() -> Fields:
+    try:
+        return service().release().policy.all_fields
+    except ProbantError:  # The answer outlives the last release.
+        return built_in_fields()
 
 
 def _urgency(shown: Shown) -> tuple[bool, int, Decimal]:

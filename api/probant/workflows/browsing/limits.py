@@ -15,17 +15,18 @@ _SUBJECTS = """
     select *, counted / nullif(limit_amount, 0) as used, case
         when status is null then 'no_limit'
         when status = 'within' and counted_high >= limit_amount * $2::decimal(5, 4) then 'warning'
-        when status = 'within' and ({is_late} or subject_no in (
-            select links.subject_no from fct_totals as totals join fct_memberships as links using (counterparty_no)
-            where links.level = $1 and links.is_certain
-            group by 1
-            having max(totals.fresh_until) < date '{day}'
-                or sum(totals.score_sum) < {floor} * sum(totals.rows_kept + totals.rows_rejected)
-        )) then 'unfit'
+        when status = 'within' and {is_unfit} then 'unfit'
         else status
     end as standing
     from fct_subject_totals where level = $1
 """
+_IS_UNFIT = """({is_late} or subject_no in (
+    select links.subject_no from fct_totals as totals join fct_memberships as links using (counterparty_no)
+    where links.level = $1 and links.is_certain
+    group by 1
+    having max(totals.fresh_until) < date '{day}'
+        or sum(totals.score_sum) < {floor} * sum(totals.rows_kept + totals.rows_rejected)
+))"""
 _NAMED = """
     select links.subject_no from dim_counterparties as people
     join fct_memberships as links using (counterparty_no)
@@ -63,6 +64,12 @@ def standing_of(book: Book, level: str, subject_no: int | None, threshold: Decim
     return rows[0]["standing"] if rows else None
 
 
+def unfit_subjects(book: Book, level: str) -> set[int]:
+    """Those about whom an answer is refused, as stale or as low in confidence."""
+    query = f"select subject_no from fct_subject_totals where level = $1 and {_is_unfit(book)}"
+    return {row["subject_no"] for row in book.recall(query, (level,))}
+
+
 def group_members(book: Book, group_no: int, threshold: Decimal, offset: int, limit: int) -> list[Row]:
     """Rows like those of `limit_use`, the largest first."""
     members = "select counterparty_no from dim_counterparties where group_no = $3"
@@ -76,9 +83,13 @@ def doubts_about(book: Book, level: str, subject_no: int, most: int) -> list[Row
 
 
 def _subjects(book: Book) -> str:
+    return _SUBJECTS.format(is_unfit=_is_unfit(book))
+
+
+def _is_unfit(book: Book) -> str:
     ages = ((one.source, (book.date - one.date).days) for one in book.entry.deliveries if one.date)
     is_late = any(age > book.policy.sla_days_of(source) for source, age in ages)
-    return _SUBJECTS.format(is_late=is_late, day=book.date, floor=book.policy.confidence_floor)
+    return _IS_UNFIT.format(is_late=is_late, day=book.date, floor=book.policy.confidence_floor)
 
 
 def _matching(book: Book) -> str:

@@ -14,7 +14,9 @@ from probant.engine.limits.wording import quantity
 from probant.language.words import Words
 from probant.model.answer import Answer
 from probant.model.plan import Intent, Language, Plan
+from probant.model.policy.limit_rules import LEGAL
 from probant.service import Service
+from probant.workflows.browsing.limits import unfit_subjects
 from probant.workflows.limits.standing import request_on
 
 _OWN_LIMITS = """
@@ -73,6 +75,12 @@ class Basis:
 
     def everyone(self, level: str) -> list[Row]:
         return self.book.fetch(_OWN_LIMITS, [level])
+
+    @cached_property
+    def unfit(self) -> dict[str, set[int]]:
+        """By built-in rule, the subjects whom the pack must not call within their limit."""
+        names, groups = (unfit_subjects(self.book, level) for level in ("counterparty", "group"))
+        return {"counterparty": names, "group": groups, LEGAL: groups}
 
     @cached_property
     def has_own_limits(self) -> bool:

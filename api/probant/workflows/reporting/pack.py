@@ -6,6 +6,7 @@ from probant.workflows.reporting.basis import Basis
 from probant.workflows.reporting.check import check_book
 from probant.workflows.reporting.document import Pack
 from probant.workflows.reporting.page import render_page
+from probant.workflows.reporting.sections.boards import board_sections
 from probant.workflows.reporting.sections.changes import changes_section, restatement_section
 from probant.workflows.reporting.sections.data import corrections_section, quality_section
 from probant.workflows.reporting.sections.large_exposures import large_exposures_section
@@ -31,6 +32,7 @@ def issue_pack(basis: Basis, user: str) -> Pack:
         limits_section(basis),
         large_exposures_section(basis),
         *plan_sections(basis),
+        *board_sections(basis),
         changes_section(basis, change),
         reconciliation_section(basis),
         quality_section(basis, total),

@@ -22,6 +22,12 @@ def verdict(basis: Basis, status: Status | None) -> Badge | None:
     return Badge(basis.say(f"status.{status}"), status) if status else None
 
 
+def unless_unfit(basis: Basis, badge: Badge | None, rule: str, number: int | None) -> Badge | None:
+    """Nobody is said to be within a limit on data that an answer about them refuses."""
+    is_unfit = badge and badge.tone == "within" and number in basis.unfit.get(rule, ())
+    return Badge(basis.say("status.unfit"), "undetermined") if is_unfit else badge
+
+
 def standing(basis: Basis, figure: Figure) -> Badge | None:
     return (
         Badge(basis.say("status.near"), "warn") if figure.early_warning else marked(basis, figure.status, figure.excess)

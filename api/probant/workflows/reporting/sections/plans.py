@@ -7,12 +7,11 @@ from datetime import timedelta
 from pathlib import Path
 
 from probant.engine.analysis_table import Table as Lines
-from probant.engine.lines import date_before, lacking
 from probant.engine.totals import EXPOSURE
 from probant.model.analysis import Analysis, Share
 from probant.model.answer import Answer
 from probant.model.errors import InputError
-from probant.model.units import Checker
+from probant.workflows.exploring.offers import is_loaded
 from probant.workflows.reporting.basis import Basis
 from probant.workflows.reporting.document import Badge, Cell, Column, Ranged, Section, Table
 from probant.workflows.reporting.sections import remarks_of
@@ -38,20 +37,7 @@ def plan_sections(basis: Basis) -> Iterator[Section]:
 
 
 def _as_far_as_loaded(basis: Basis, plan: Analysis) -> Analysis | None:
-    since = date_before(basis.release, basis.book.date)
-
-    def is_loaded(one: Analysis) -> bool:
-        checker = Checker(basis.release.policy)
-        try:
-            checker.analysis(one)
-        except InputError:  # The policy does not declare the field, or gives it another type.
-            return False
-        before = [field for field in checker.fields if field.origin == "earlier"]
-        if (before or "date" in one.by) and (not since or lacking(basis.release.book(since), before)):
-            return False
-        return not lacking(basis.book, checker.fields)
-
-    loaded = [one for one in plan.measures if is_loaded(plan.model_copy(update={"measures": [one]}))]
+    loaded = [one for one in plan.measures if is_loaded(basis.book, plan.model_copy(update={"measures": [one]}))]
     is_led = plan.measures[0] in loaded or (loaded and plan.by in ([], ["date"]))
     return plan.model_copy(update={"measures": loaded}) if is_led else None
 
@@ -67,10 +53,10 @@ def _add(basis: Basis, section: Section, plan: Analysis, title: str, tab: str) -
         return
     section.remarks += [one for one in remarks_of(answer, *_WARNINGS) if one not in section.remarks]
     if not answer.refusal:
-        section.tables.append(_table(basis, answer, title or answer.reading, tab, told=section.tables))
+        section.tables.append(lines_table(basis, answer, title or answer.reading, tab, told=section.tables))
 
 
-def _table(basis: Basis, answer: Answer, title: str, tab: str, told: list[Table]) -> Table:
+def lines_table(basis: Basis, answer: Answer, title: str, tab: str, told: list[Table]) -> Table:
     lines = Lines(answer, basis.words)
     assert answer.headings
     columns = [Column(one, "text") for one in lines.key_headings]
