@@ -96,8 +96,8 @@ class Source:
         """The last day on which some kept row of a group is within the SLA of its source."""
         slas = {source: self.book.policy.sla_days_of(source) for source in self.book.entry.sources}
         kept = " filter (t.status = 'kept')" * (self.kind == "readings")
-        if len(set(slas.values())) == 1:
-            return f"(max(t.as_of){kept}) + {max(slas.values()):d}"
+        if len(set(slas.values())) <= 1:  # A person's rows may hold no source at all.
+            return f"(max(t.as_of){kept}) + {max(slas.values(), default=0):d}"
         cases = " ".join(f"when {self.bind(source)} then {days:d}" for source, days in slas.items())
         return f"max(t.as_of + case t.source {cases} end){kept}"
 

@@ -18,7 +18,7 @@ def test_each_number_is_that_of_the_answer_that_it_links_to(demo, visit, address
     assert len(numbers) > 10
     ways = (money, compact, lambda value: f"{value or 0:.2%}")
     for link, shown in numbers[::2]:
-        answer = demo.answer(visitor.client.post(html.unescape(link)).location.rpartition("/")[2])
+        answer = demo.answer(visitor.client.post(html.unescape(link)).location.split("/")[2])
         values = [value for one in answer.figures for value in (one.value, one.net)]
         with visitor.client.application.test_request_context():
             assert shown.lstrip("+").removeprefix("EUR ") in {say(value) for value in values for say in ways}, link
