@@ -8,6 +8,8 @@ macro-paths: [macros, dbt_project/macros]
 seed-paths: [seeds, dbt_project/seeds]
 test-paths: [data_tests, dbt_project/data_tests]
 
+on-run-start: "{{ probant.check_own_project() }}{{ probant.check_tables_are_current() }}"
+
 flags:
   send_anonymous_usage_stats: false
 
@@ -20,10 +22,12 @@ models:
     marts:
       # `probant build` asks for `parquet`, whose files become the release.
       +materialized: "{{ env_var('PROBANT_MARTS', 'table') }}"
+      +access: public
       +contract:
         enforced: true
       # Working tables between one mart and another. No release holds them.
       steps:
         +materialized: table
+        +access: protected
         +contract:
           enforced: false

@@ -1,5 +1,5 @@
 probant:
-  target: duckdb
+  target: "{{ 'workspace' if env_var('PROBANT_HOME', '') and not env_var('PROBANT_RAW', '') else 'duckdb' }}"
   outputs:
     duckdb: &duckdb
       type: duckdb
@@ -8,9 +8,13 @@ probant:
       config_options:
         autoinstall_known_extensions: false
         autoload_known_extensions: false
-        file_search_path: ".,dbt_project"
+        file_search_path: "{{ env_var('PROBANT_SEARCH_PATH', '.,dbt_project') }}"
         memory_limit: "{{ env_var('PROBANT_MEMORY', '1200MB') }}"
         preserve_insertion_order: false
+    # Plain dbt on the data in PROBANT_HOME.
+    workspace:
+      <<: *duckdb
+      plugins: [{module: probant.book.build.plain_dbt}]
     # What `probant build` uses.
     recording:
       <<: *duckdb

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import pyarrow.parquet as pq
+import yaml
 
 from probant.book.build.sources import SCHEMAS
 from probant.book.project import DBT_PROJECT
@@ -21,6 +22,13 @@ def test_plain_dbt_builds_tests_and_documents_the_demo_data(tmp_path):
         done = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, text=True)
         assert done.returncode == 0, done.stdout[-3000:]
     assert "fct_exposures" in (tmp_path / "target" / "catalog.json").read_text()
+
+
+def test_every_column_of_a_mart_is_described():
+    files = (yaml.safe_load(path.read_text("utf-8")) for path in (DBT_PROJECT / "models" / "marts").glob("*.yml"))
+    models = [model for file in files for model in file.get("models", ())]
+    columns = [(model["name"], one) for model in models for one in model.get("columns", ())]
+    assert [(model, one["name"]) for model, one in columns if not one.get("description")] == []
 
 
 def test_the_two_profiles_match():

@@ -22,7 +22,10 @@
 {% macro default__days_between(first, last) %}({{ last }} - {{ first }}){% endmacro %}
 
 {% macro prepared_file(name) %}{{ return(adapter.dispatch('prepared_file', 'probant')(name)) }}{% endmacro %}
-{% macro default__prepared_file(name) %}read_parquet('{{ env_var('PROBANT_RAW', 'demo') }}/{{ name }}.parquet'){% endmacro %}
+{% macro default__prepared_file(name) -%}
+    {%- if probant.reads_workspace() %}prepared.{{ name }}
+    {%- else %}read_parquet('{{ env_var('PROBANT_RAW', 'demo') }}/{{ name }}.parquet'){% endif -%}
+{%- endmacro %}
 
 {% macro json_text(object, key) %}{{ return(adapter.dispatch('json_text', 'probant')(object, key)) }}{% endmacro %}
 {% macro default__json_text(object, key) %}json_extract_string({{ object }}, '/' || {{ key }}){% endmacro %}

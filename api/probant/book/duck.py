@@ -13,10 +13,10 @@ from probant.model.errors import InputError
 FULL_DISK = re.compile("No space left|Disk quota exceeded|File too large")
 
 
-def connect(**settings: str | bool | int) -> duckdb.DuckDBPyConnection:
-    """A private database in memory that never fetches an extension."""
+def connect(file: Path | None = None, /, **settings: str | bool | int) -> duckdb.DuckDBPyConnection:
+    """A database, in memory unless a file is named, that never fetches an extension."""
     offline = {"autoinstall_known_extensions": False, "autoload_known_extensions": False}
-    connection = duckdb.connect(config={**offline, **settings})
+    connection = duckdb.connect(file or ":memory:", config={**offline, **settings})
     connection.execute("set enable_progress_bar = false")
     return connection
 

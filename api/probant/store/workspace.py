@@ -39,6 +39,10 @@ class Workspace:
         return self.home / "releases"
 
     @property
+    def own_project(self) -> Path:
+        return self.home / "dbt"
+
+    @property
     def cache(self) -> Path:
         """All that is here can be made again."""
         return self.home / "cache"

@@ -12,6 +12,7 @@
     'no_rate': 'currency is not null and not is_currency_unknown and not has_rate',
     'malformed_line': 'is_malformed',
     'likely_total': "coalesce(total_doubt = 'likely', false)",
+    'own_rule': 'is_rule_rejected is true',
     'excluded': 'is_excluded',
 } %}
 {% set flags = {
@@ -32,7 +33,7 @@ with
 
 parsed as (
 
-    select * from {{ ref('int_rows_typed') }}
+    select * from {{ ref('int_rows_checked') }}
 
 ),
 
@@ -55,7 +56,7 @@ valued as (
 select
     valued.*,
     case when ({{ reasons.values() | join(') or (') }}) then {{ names_where(reasons) }} else '' end as rejections,
-    {{ names_where(dict(flags, possible_total='total_doubt is not null')) }} as own_flags,
+    {{ names_where(dict(flags, possible_total='total_doubt is not null', rule_flagged='is_rule_flagged')) }} as own_flags,
     {{ penalty_of(flags) }} as own_penalty,
     valued.is_exempt_unreadable
     {% for field in mitigation_fields() -%}

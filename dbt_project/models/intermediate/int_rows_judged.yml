@@ -7,7 +7,7 @@ unit_tests:
     description: A row that names nobody is rejected, and a sound one is not.
     model: int_rows_judged
     given:
-      - input: ref('int_rows_typed')
+      - input: ref('int_rows_checked')
         rows:
           - &sound {line: 2, counterparty_no: 1, amount: 10, currency: EUR, rate: 1, reporting_rate: 1,
                     as_of: 2026-03-30, delivery_date: 2026-03-31, is_currency_unknown: false}
@@ -20,11 +20,27 @@ unit_tests:
         - {line: 2, rejections: ''}
         - {line: 3, rejections: missing_counterparty}
 
+  - name: own_rule
+    description: A rule of the bank's own rejects a row, or only flags it.
+    model: int_rows_judged
+    given:
+      - input: ref('int_rows_checked')
+        rows:
+          - {<<: *sound, line: 3, is_rule_rejected: true}
+          - {<<: *sound, line: 4, is_rule_flagged: true}
+      - input: ref('stg_policy')
+        rows:
+          - {trusts_currency_column: false}
+    expect:
+      rows:
+        - {line: 3, rejections: own_rule, own_flags: ''}
+        - {line: 4, rejections: '', own_flags: rule_flagged}
+
   - name: unreadable_amount
     description: A row with no number is rejected, as is one too large to convert.
     model: int_rows_judged
     given:
-      - input: ref('int_rows_typed')
+      - input: ref('int_rows_checked')
         rows:
           - {<<: *sound, line: 3, amount: null}
           - {<<: *sound, line: 4, amount: 900000000000000, currency: XAU, rate: 0.0004}
@@ -40,7 +56,7 @@ unit_tests:
     description: A row with no currency is rejected for that alone, though it has no rate either.
     model: int_rows_judged
     given:
-      - input: ref('int_rows_typed')
+      - input: ref('int_rows_checked')
         rows:
           - {<<: *sound, line: 3, currency: null, rate: null}
       - input: ref('stg_policy')
@@ -54,7 +70,7 @@ unit_tests:
     description: A code that ISO does not list is rejected for that alone.
     model: int_rows_judged
     given:
-      - input: ref('int_rows_typed')
+      - input: ref('int_rows_checked')
         rows:
           - {<<: *sound, line: 3, currency: QQZ, is_currency_unknown: true, rate: null}
       - input: ref('stg_policy')
@@ -68,7 +84,7 @@ unit_tests:
     description: By default a symbol that contradicts the column rejects the row.
     model: int_rows_judged
     given:
-      - input: ref('int_rows_typed')
+      - input: ref('int_rows_checked')
         rows:
           - {<<: *sound, line: 3, is_currency_contradicted: true}
       - input: ref('stg_policy')
@@ -82,7 +98,7 @@ unit_tests:
     description: A date that could not be read rejects the row.
     model: int_rows_judged
     given:
-      - input: ref('int_rows_typed')
+      - input: ref('int_rows_checked')
         rows:
           - {<<: *sound, line: 3, as_of: null}
       - input: ref('stg_policy')
@@ -96,7 +112,7 @@ unit_tests:
     description: A day after the reporting date rejects the row; that very day does not.
     model: int_rows_judged
     given:
-      - input: ref('int_rows_typed')
+      - input: ref('int_rows_checked')
         rows:
           - {<<: *sound, line: 3, as_of: 2026-04-01}
           - {<<: *sound, line: 4, as_of: 2026-03-31}
@@ -112,7 +128,7 @@ unit_tests:
     description: A real currency needs its own rate and the reporting currency's.
     model: int_rows_judged
     given:
-      - input: ref('int_rows_typed')
+      - input: ref('int_rows_checked')
         rows:
           - {<<: *sound, line: 3, currency: KES, rate: null}
           - {<<: *sound, line: 4, currency: USD, rate: 1.25, reporting_rate: null}
@@ -128,7 +144,7 @@ unit_tests:
     description: A line with more fields than its header is rejected.
     model: int_rows_judged
     given:
-      - input: ref('int_rows_typed')
+      - input: ref('int_rows_checked')
         rows:
           - {<<: *sound, line: 3, is_malformed: true}
       - input: ref('stg_policy')
@@ -142,7 +158,7 @@ unit_tests:
     description: A line that may be a total is flagged, and is left out if it probably is one.
     model: int_rows_judged
     given:
-      - input: ref('int_rows_typed')
+      - input: ref('int_rows_checked')
         rows:
           - {<<: *sound, line: 3, total_doubt: likely}
           - {<<: *sound, line: 4, total_doubt: possible}
@@ -158,7 +174,7 @@ unit_tests:
     description: A steward's exclusion takes the row out.
     model: int_rows_judged
     given:
-      - input: ref('int_rows_typed')
+      - input: ref('int_rows_checked')
         rows:
           - {<<: *sound, line: 3, is_excluded: true}
       - input: ref('stg_policy')
@@ -172,7 +188,7 @@ unit_tests:
     description: A row carries each reason that applies.
     model: int_rows_judged
     given:
-      - input: ref('int_rows_typed')
+      - input: ref('int_rows_checked')
         rows:
           - {<<: *sound, counterparty_no: null, amount: null, as_of: null}
       - input: ref('stg_policy')
@@ -186,7 +202,7 @@ unit_tests:
     description: With trust_column a conflict is a flag, and penalties add up.
     model: int_rows_judged
     given:
-      - input: ref('int_rows_typed')
+      - input: ref('int_rows_checked')
         rows:
           - {<<: *sound, is_currency_contradicted: true, amount: -5}
       - input: ref('stg_policy')
@@ -200,7 +216,7 @@ unit_tests:
     description: Half a cent goes away from zero, converted or not, and no float is involved.
     model: int_rows_judged
     given:
-      - input: ref('int_rows_typed')
+      - input: ref('int_rows_checked')
         rows:
           - {<<: *sound, line: 3, amount: 0.02, rate: 0.8}
           - {<<: *sound, line: 4, amount: -0.02, rate: 0.8}

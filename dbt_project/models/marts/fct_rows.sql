@@ -119,7 +119,7 @@ read_both_ways as (
         case
             when amount < 0 and netting_set is null then 0
             when not is_kept or is_possible_duplicate or has_rejected_version or is_owner_disputed then 0
-            when total_doubt is not null then 0
+            when total_doubt is not null or is_rule_flagged then 0
             when is_name_disputed or may_be_absent then 0
         end as zero_reading
     from fated

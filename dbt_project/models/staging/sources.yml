@@ -1,10 +1,13 @@
 sources:
   - name: prepared
     description: >
-      What `probant build` lays out before dbt runs, for the reporting dates that need building. Without
-      PROBANT_RAW, the small demo book in dbt_project/demo.
+      What `probant build` lays out before dbt runs, for the reporting dates that need building. For plain dbt, every
+      date of the workspace or, with none, the small demo book in dbt_project/demo.
     config:
-      external_location: "read_parquet('{{ env_var('PROBANT_RAW', 'demo') }}/{name}.parquet', hive_partitioning=false)"
+      external_location: >-
+        {% if env_var('PROBANT_RAW', '') or target.name in ('duckdb', 'spark') -%}
+        read_parquet('{{ env_var('PROBANT_RAW', 'demo') }}/{name}.parquet', hive_partitioning=false)
+        {%- else %}(from prepared.{name}){% endif %}
     tables:
       - name: exposures
         description: >
@@ -12,9 +15,18 @@ sources:
           that is carried forward feeds several books.
         config:
           external_location: >-
+            {% if env_var('PROBANT_RAW', '') or target.name in ('duckdb', 'spark') -%}
             read_parquet('{{ env_var('PROBANT_RAW', 'demo') }}/exposures/*/*.parquet', hive_partitioning=true)
+            {%- else %}(from prepared.exposures){% endif %}
       - name: parts
-        description: Each table of each file of a feed, with the conventions that `probant load` settled for it.
+        description: >
+          Each table of each file of a feed, with the conventions that `probant load` settled for it. It is as fresh as
+          the oldest delivery in the latest book.
+        config:
+          loaded_at_query: >-
+            select cast(min(delivery_date) as timestamp) from {{ this }} group by book_date order by book_date desc limit 1
+          freshness:
+            warn_after: {count: "{{ var('probant_fresh_days', 45) | as_number }}", period: day}
       - name: conventions
         description: >
           What `probant load` settled for a part's signs, credits, units and codes: where the cell is, and what

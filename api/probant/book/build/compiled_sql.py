@@ -16,11 +16,10 @@ from typing import Any
 
 import duckdb
 
-from probant.book.project import DBT_PROJECT, digest_of_files, package_files
+from probant.book.project import DBT_PROJECT, digest_of_files, package_files, variables_read_by
 
 COMPILED = "compiled.json.gz"
 _NODE = re.compile(r'"node_id": "\w+\.\w+\.(\w+)')
-_VARIABLE = re.compile(r"env_var\(\W*(\w+)")
 
 
 def place_in(cache: Path, *facts: object) -> Path | None:
@@ -28,8 +27,7 @@ def place_in(cache: Path, *facts: object) -> Path | None:
     if any(name.startswith("DBT_") for name in os.environ):
         return None
     files = package_files()
-    read = sorted({name for path in files.values() for name in _VARIABLE.findall(path.read_text("utf-8"))})
-    variables = [os.environ.get(name) for name in read]
+    variables = variables_read_by(path.read_text("utf-8") for path in files.values())
     versions = [version(name) for name in ("dbt-core", "dbt-common", "dbt-adapters", "dbt-duckdb", "duckdb")]
     key = repr((DBT_PROJECT, digest_of_files(files), variables, versions, facts))
     folder = Path(os.environ.get("PROBANT_COMPILED_SQL") or cache / "compiled-sql").resolve()

@@ -10,55 +10,53 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Literal, NamedTuple
 
 import platformdirs
 
 from probant.book.build.compiled_sql import COMPILED
+from probant.book.build.own.places import place_of
 from probant.book.build.spark import spark_environment, spark_failure
 from probant.book.duck import FULL_DISK
 from probant.book.project import DBT_PROJECT
 from probant.model.errors import CheckFailedError, InputError
 from probant.model.policy import Policy
 
-# Importing dbt and parsing the project take seconds, so they run while its sources are prepared. A line says when,
-# and holds any further options.
-_LAUNCHER = """
-import gc, sys
-gc.disable()
-from dbt.cli.main import dbtRunner
-options = sys.argv[1:]
-done = dbtRunner().invoke(["parse", *options])
-gc.freeze()
-gc.enable()
-if done.success and (line := sys.stdin.readline()):
-    options += line.split()
-    # Unit tests check the models' code, which a user's data cannot change.
-    done = dbtRunner(done.result).invoke(["build", "--exclude-resource-type", "unit_test", "--fail-fast", *options])
-sys.exit(0 if done.success else str(done.exception or ""))
-"""
 _STARTED = re.compile(r"(\d+) of (\d+) START (?:sql \w+ model |seed file )?(?:\w+\.)?(.+?) \.")
+_AFTER_THE_ERROR = re.compile(r"Traceback|\n\s*(?:compiled code at|Done\. PASS|\d+ of \d+ |Finished|Failing fast)")
 _PARSED = "partial_parse.msgpack"
 _COMPILED_KEPT = 64
 
 
+class Part(NamedTuple):
+    """What to run of the bank's own project: its rules, with our models, or all else, on our results."""
+
+    name: Literal["rules", "own"]
+    project: Path  # A copy.
+    original: Path
+
+
 @contextmanager
 def starting_dbt(
-    folder: Path, policy: Policy, target: str | None, variables: dict[str, str] | None = None
+    folder: Path, policy: Policy, target: str | None, variables: dict[str, str] | None = None, part: Part | None = None
 ) -> Iterator["subprocess.Popen[str]"]:
     """Start `dbt build` on the sources in `folder`/raw. It waits for `finish_dbt`.
 
     Paths in its environment are relative to `folder`, since dbt and DuckDB read some characters of a path as syntax.
     """
-    environment = os.environ | (variables or {})
+    variables = variables or {}
+    environment = os.environ | variables
     for_spark = spark_environment(folder) if target == "spark" else {}
     (folder / "target").mkdir()
     (folder / "marts").mkdir()
     with suppress(OSError):
-        shutil.copyfile(_parse_cache(target), folder / "target" / _PARSED)
+        shutil.copyfile(_parse_cache(target, part), folder / "target" / _PARSED)
     arguments = [
-        *("--project-dir", DBT_PROJECT, "--profiles-dir", environment.get("DBT_PROFILES_DIR", DBT_PROJECT)),
+        part.name if part else "",
+        *("--project-dir", part.project if part else DBT_PROJECT, "--profile", "probant"),
+        *("--profiles-dir", DBT_PROJECT if part else environment.get("DBT_PROFILES_DIR", DBT_PROJECT)),
         *("--target-path", folder / "target", "--log-path", folder / "logs", "--log-level-file", "none"),
-        *("--no-write-json", "--no-use-colors"),
+        *("--write-json" if part and part.name == "own" else "--no-write-json", "--no-use-colors"),
         *(("--target", target) if target else ()),
     ]
     settings = {
@@ -68,10 +66,12 @@ def starting_dbt(
         "PROBANT_MARTS": "parquet",
         "PROBANT_MEMORY": f"{policy.build.memory_limit_mb}MB",
     }
+    if part:  # Its models may name its files.
+        settings["PROBANT_SEARCH_PATH"] = f".,{os.path.relpath(part.project, folder)}"
     with subprocess.Popen(
-        [sys.executable, "-P", "-c", _LAUNCHER, *map(str, arguments)],
+        [sys.executable, "-P", "-m", "probant.book.build.dbt_process", *map(str, arguments)],
         cwd=folder,
-        env=environment | settings | for_spark,
+        env=environment | settings | variables | for_spark,
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -91,14 +91,15 @@ def finish_dbt(
     progress: Callable[[str], None],
     target: str | None,
     options: str = "",
+    part: Part | None = None,
 ) -> None:
     assert process.stdin
     with suppress(BrokenPipeError), process.stdin:
         process.stdin.write(f"{options}\n")
     output = _follow(process, log, progress)
     if process.wait():
-        raise _failure(output, log)
-    _keep(folder / "target" / _PARSED, _parse_cache(target))
+        raise _failure(output, log, part)
+    _keep(folder / "target" / _PARSED, _parse_cache(target, part))
 
 
 def rerun_compiled(compiled: Path, folder: Path, log: Path, progress: Callable[[str], None]) -> bool:
@@ -145,13 +146,15 @@ def _keep(file: Path, cache: Path) -> None:
         Path(shutil.copyfile(file, cache.with_suffix(f".{secrets.token_hex(4)}"))).replace(cache)
 
 
-def _parse_cache(target: str | None) -> Path:
+def _parse_cache(target: str | None, part: Part | None) -> Path:
     """The parsed project, shared by a user's workspaces. It holds none of their data, and dbt checks it itself."""
+    if part:
+        return part.project.with_name(f"parsed-{part.name}.msgpack")
     project = hashlib.sha256(f"{DBT_PROJECT}:{sys.prefix}:{target}".encode()).hexdigest()[:16]
     return platformdirs.user_cache_path("probant") / f"dbt-{project}.msgpack"
 
 
-def _failure(output: str, log: Path) -> CheckFailedError | InputError:
+def _failure(output: str, log: Path, part: Part | None) -> CheckFailedError | InputError:
     unchanged = f"Nothing was published, and the last release still stands. dbt's output is in {log}."
     if FULL_DISK.search(output):
         return InputError("The disk is full.", f"Free some space and build again. {unchanged}")
@@ -161,6 +164,10 @@ def _failure(output: str, log: Path) -> CheckFailedError | InputError:
         return failure
     if target := re.search(r"does not have a target named '.*", output):
         return InputError(f"The dbt profile {target[0]}", "Name one of its targets, or leave --target out.")
-    summary = re.search(r"(Failure in|\w+ Error in|Encountered an error).*(\n.*){0,5}", output)
-    details = re.sub(r"(?m)^\d\d:\d\d:\d\d +", "", summary[0] if summary else output[-600:])
-    return CheckFailedError(f"dbt failed. {details.partition('Traceback')[0].strip()}", unchanged)
+    output = re.sub(r"(?m)^\d\d:\d\d:\d\d  ", "", output)
+    summary = re.search(r"(Failure in|\w+ Error in|Encountered an error).*(\n.*){0,14}", output)
+    details = _AFTER_THE_ERROR.split(summary[0] if summary else output[-600:])[0]
+    details = re.sub(r"\n\s*\n", "\n", details).strip()
+    if part and (place := place_of(details, part.project)):
+        return CheckFailedError(f"dbt failed at {part.original / place}.\n{details}", unchanged)
+    return CheckFailedError(f"dbt failed. {details}", unchanged)

@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from probant.book.build.entered import entered_in
+from probant.book.build.own.own_code import OwnCode
 from probant.book.build.placing import Assignment, Placement, assign, place
 from probant.book.build.rates import Rate, loaded_rates, rates_for
 from probant.book.build.total_lines import with_decisions
@@ -33,6 +34,12 @@ class BookInputs:
     policy: Policy
     workspace: Workspace
     lists: list[Delivery]  # Every list of counterparties, by which a decision on a name follows its counterparty.
+    own: OwnCode | None = None
+
+    @property
+    def own_rules(self) -> str:
+        """A digest of the bank's rules. Empty if none is in force."""
+        return self.own.rules_digest if self.own else ""
 
     @property
     def corrections(self) -> list[Correction]:
@@ -84,6 +91,7 @@ class BookInputs:
         fields = policy.all_fields
         facts = (
             _rules_digest(),
+            self.own_rules,
             self.date,
             [(one.id, one.source, one.date, one.rows_sha256, one.parts, one.remarks) for one in self.deliveries],
             self.reference and self.reference.rows_sha256,
@@ -106,7 +114,7 @@ def gather_inputs(
 ) -> list[BookInputs]:
     books = catalog.books()
     loaded = loaded_rates(workspace, catalog, {one.date or day for day in books for one in books[day]})
-    assignments = assign(catalog, corrections)
+    assignments, own = assign(catalog, corrections), OwnCode.read(workspace)
     return [
         BookInputs(
             date=day,
@@ -123,6 +131,7 @@ def gather_inputs(
             policy=policy,
             workspace=workspace,
             lists=[one for one in catalog.deliveries if one.kind == "counterparties" and one.state != "withdrawn"],
+            own=own,
         )
         for day, deliveries in books.items()
     ]

@@ -12,10 +12,12 @@ from pydantic_core import to_jsonable_python
 
 from probant.book.build.bridges import bridges_of
 from probant.book.build.compiled_sql import place_in
-from probant.book.build.dbt import finish_dbt, keep_compiled, rerun_compiled, starting_dbt
+from probant.book.build.dbt import Part, finish_dbt, keep_compiled, rerun_compiled, starting_dbt
 from probant.book.build.declared import require_declared_columns
 from probant.book.build.field_sources import FieldSources
 from probant.book.build.inputs import BookInputs, batches_of, gather_inputs
+from probant.book.build.own.own_code import OwnCode
+from probant.book.build.own.results import reusable_results, run_own_models
 from probant.book.build.publish import publish_book
 from probant.book.build.reuse import is_up_to_date, reusable_entry
 from probant.book.catalog import read_catalog
@@ -47,12 +49,12 @@ def build(
 ) -> Release:
     """Build the dates whose inputs changed, or all with `full`, and publish if every test passed."""
     if not current_id(workspace):
-        _require_exposures(workspace)
+        require_exposures(workspace)
     store = Store(workspace)
     with workspace.lock("build"), naming_a_full_disk():
         _stop_serving_if_emptied(workspace, store, user)
-        _require_exposures(workspace)
-        books, earlier = _inputs(workspace, store), list_releases(workspace)
+        require_exposures(workspace)
+        books, earlier = current_inputs(workspace, store), list_releases(workspace)
         if books:
             require_declared_columns(books)
         _sweep(workspace, earlier)
@@ -61,12 +63,17 @@ def build(
         for batch in batches_of([book for book in books if book.date not in entries], target):
             entries |= _run(workspace, batch, _values_in(entries), progress, target, full)
         manifest = _manifest(books, entries, user)
+        if code := books[0].own:
+            manifest.own = reusable_results(workspace, code, manifest, earlier)
+            manifest.own = manifest.own or run_own_models(workspace, code, books, manifest, progress)
         current = next((one for one in earlier if one.id == current_id(workspace)), None)
         if current and _substance(current) == _substance(manifest):
             return Release(workspace, current)
         manifest.bridges = bridges_of(Release(workspace, manifest), earlier)
         write_manifest(workspace, manifest)
         files = {str(day): {name: stamp.sha256 for name, stamp in entries[day].files.items()} for day in entries}
+        if manifest.own:
+            files["own"] = {name: stamp.sha256 for name, stamp in manifest.own.files.items()}
         told = {"release": manifest.id, "previous": current_id(workspace), "files": files}
         audit.record(store, "build", user, told, ref=manifest.id)
         set_current(workspace, manifest.id)
@@ -78,12 +85,17 @@ def pending_dates(workspace: Workspace) -> list[date]:
     """The reporting dates that the next build would add, change or take away."""
     current = next((one for one in list_releases(workspace) if one.id == current_id(workspace)), None)
     built = current.books if current else {}
-    wanted = {book.date: book for book in _inputs(workspace, Store(workspace))}
+    wanted = {book.date: book for book in current_inputs(workspace, Store(workspace))}
     changed = {day for day in built.keys() & wanted.keys() if not is_up_to_date(workspace, built[day], wanted[day])}
     return sorted(changed | (built.keys() ^ wanted.keys()))
 
 
-def _require_exposures(workspace: Workspace) -> None:
+def has_own_project_changed(workspace: Workspace, manifest: Manifest) -> bool:
+    code = OwnCode.read(workspace)
+    return (code and code.digest) != (manifest.own and manifest.own.digest)
+
+
+def require_exposures(workspace: Workspace) -> None:
     workspace.policy()
     if not read_catalog(workspace).books():
         raise InputError(f"No exposures are loaded in {workspace.home}.", "Run `probant load FILE` first.")
@@ -101,7 +113,7 @@ def _stop_serving_if_emptied(workspace: Workspace, store: Store, user: str) -> N
         )
 
 
-def _inputs(workspace: Workspace, store: Store) -> list[BookInputs]:
+def current_inputs(workspace: Workspace, store: Store) -> list[BookInputs]:
     catalog = read_catalog(workspace)
     return gather_inputs(workspace, catalog, active_corrections(store) if catalog.books() else [], workspace.policy())
 
@@ -110,7 +122,7 @@ def _sweep(workspace: Workspace, manifests: list[Manifest]) -> None:
     """Remove what a killed build left. A damaged manifest may name any folder, so then all of them stay."""
     leftovers = list(workspace.home.glob("build-*"))
     if len(manifests) == len(list(workspace.releases.glob("*.json"))):
-        named = {entry.folder for manifest in manifests for entry in manifest.books.values()}
+        named = {part.folder for manifest in manifests for part in manifest.parts}
         leftovers += [folder for folder in workspace.releases.glob("books/*") if folder.name not in named]
     for folder in leftovers:
         shutil.rmtree(folder, ignore_errors=True)
@@ -127,10 +139,11 @@ def _run(
     seen: dict[str, list[str]],
     progress: Progress,
     target: str | None,
-    full: bool,
+    full: bool = False,
 ) -> dict[date, BookEntry]:
     shape = FieldSources(books).fields(), len(books) == 1, any(book.ledger for book in books), books[0].policy.build
-    compiled = None if target else place_in(workspace.cache, shape)
+    part = _rules_part(workspace, books[0], target)
+    compiled = None if target or part else place_in(workspace.cache, shape)
     log, target = workspace.home / "dbt.log", "recording" if compiled else target
     with tempfile.TemporaryDirectory(prefix="build-", dir=workspace.home) as name:
         folder = Path(name)
@@ -147,14 +160,22 @@ def _run(
             prepare()
             is_made = rerun_compiled(compiled, folder, log, progress)
         if not is_made:
-            with starting_dbt(folder, books[0].policy, target) as dbt:
+            with starting_dbt(folder, books[0].policy, target, part=part) as dbt:
                 prepare()
-                finish_dbt(dbt, folder, log, progress, target)
+                finish_dbt(dbt, folder, log, progress, target, part=part)
             if compiled:
                 keep_compiled(folder, compiled)
         progress("Publishing")
         places = {book.date: workspace.releases / "books" / f"{book.date}-{secrets.token_hex(5)}" for book in books}
         return {book.date: publish_book(book, folder / "marts", places[book.date]) for book in books}
+
+
+def _rules_part(workspace: Workspace, book: BookInputs, target: str | None) -> Part | None:
+    if not (book.own and book.own_rules):
+        return None
+    if target not in (None, "duckdb"):
+        raise InputError(f"The rules in {book.own.folder} run only on DuckDB.", "Leave --target out, or turn them off.")
+    return Part("rules", book.own.lay_out(workspace.cache / "project"), book.own.folder)
 
 
 def _manifest(books: list[BookInputs], entries: dict[date, BookEntry], user: str) -> Manifest:
@@ -172,4 +193,4 @@ def _manifest(books: list[BookInputs], entries: dict[date, BookEntry], user: str
 
 def _substance(manifest: Manifest) -> tuple[Any, ...]:
     folders = {day: entry.folder for day, entry in manifest.books.items()}
-    return manifest.policy, [one["id"] for one in manifest.corrections], folders
+    return manifest.policy, [one["id"] for one in manifest.corrections], folders, manifest.own and manifest.own.folder

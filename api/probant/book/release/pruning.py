@@ -83,4 +83,4 @@ def _sound_manifests(workspace: Workspace) -> list[Manifest]:
 
 
 def _folders(manifests: list[Manifest]) -> set[str]:
-    return {entry.folder for manifest in manifests for entry in manifest.books.values()}
+    return {part.folder for manifest in manifests for part in manifest.parts}

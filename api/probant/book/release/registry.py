@@ -84,7 +84,7 @@ def write_manifest(workspace: Workspace, manifest: Manifest) -> None:
 
 def set_current(workspace: Workspace, release_id: str) -> None:
     """Make every reader use this release from its next question on."""
-    for entry in read_manifest(workspace, release_id).books.values():
+    for entry in read_manifest(workspace, release_id).parts:
         if damaged := entry.damaged_files(workspace.releases):
             raise CheckFailedError(f"The release {release_id} is damaged: {damaged[0]}.", "Choose another, or build.")
     write_atomically(workspace.releases / "CURRENT", release_id + "\n")

@@ -17,6 +17,10 @@ from probant.model.counting import counted
 from probant.store.workspace import Workspace
 from probant.workflows.limits.standing import faults_of
 
+_FOUND_BY_RULES = """
+    select rule, action, count(distinct (source, row_id)) as count from fct_rule_findings group by all order by all
+"""
+
 
 @click.command("build")
 @click.option("--target", help="The dbt target, from the profile.  [default: duckdb]")
@@ -52,6 +56,11 @@ def _summary(release: Release) -> Iterator[str]:
                 f"{rows.rows_rejected:,} rejected, {counted(rows.rows_duplicate, 'duplicate')}; "
                 f"{release.policy.reporting_currency} {rows.value_kept:,.2f}"
             )
+    if own := release.manifest.own:
+        yield f"\nFrom your dbt project: {', '.join(own.models) or 'no model'}."
+        for found in release.book().fetch(_FOUND_BY_RULES):
+            verb = "rejected" if found["action"] == "reject" else "flagged"
+            yield f"{found['count']:>9,}  {verb} by {found['rule']} at {release.dates[-1]}"
     if reasons := books[release.dates[-1]].reasons:
         yield f"\nLeft out at {release.dates[-1]}:"
         yield from (f"{count:>9,}  {reason:<21} {describe_reason(reason)}" for reason, count in reasons.items())

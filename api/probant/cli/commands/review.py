@@ -72,7 +72,7 @@ def _print_queue(queue: Queue, total: int) -> None:
 
 def _lines(item: Item) -> list[tuple[object, ...]]:
     stake = "unbounded" if item.at_stake is None else grouped(item.at_stake)
-    problem = "decided; awaits a build" if item.is_decided else ", ".join(item.problems)
+    problem = "decided; awaits a build" if item.is_decided else ", ".join([*item.problems, *item.findings])
     start = (item.rank, item.verdicts, stake, item.name and _short(item.name))
     if item.kind not in ("rejected", "conflict", "doubtful", "name"):
         return [(*start, item.rows[0].row if item.rows else None, problem, item.text)]

@@ -71,6 +71,7 @@ def _next_step(status: Status) -> str:
     pending = status.pending
     counts = {"new deliveries": len(pending.deliveries), "corrections made or withdrawn": len(pending.corrections)}
     causes = [f"{what}: {count:,}" for what, count in counts.items() if count] + ["the policy changed"] * pending.policy
+    causes += ["your dbt project changed"] * pending.own_project
     books = f" for {_dates(pending.dates)}" if pending.dates else ""
     why = f" ({'; '.join(causes)})" if causes else ""
     return f"A build is due{books}{why}. Run `probant build`."

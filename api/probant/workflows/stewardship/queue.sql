@@ -77,7 +77,7 @@ row_items as (
     from suspects
     left join hanging using (counterparty_no)
     -- A negative amount is valid. It is worth a steward's time only when a verdict hangs on it.
-    where not (kind = 'doubtful' and value < 0 and verdicts = 0 and not contains(flags, 'possible_duplicate'))
+    where not (kind = 'doubtful' and value < 0 and verdicts = 0 and not regexp_matches(flags, 'possible_duplicate|rule_flagged'))
 
 ),
 

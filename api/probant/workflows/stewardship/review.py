@@ -45,9 +45,10 @@ _OWN_ROWS = f"""(
     from fct_rows where status = 'kept' and counterparty_no in {_LINES}
     qualify row_number() over (partition by counterparty_no order by abs(value) desc, source, part_no, line) <= 10
 )"""
+_FINDINGS = "select rule || ': ' || reason as text from fct_rule_findings where source = ? and row_id = ? order by 1"
 _REMEMBERED_PAGE = 100
 _CANDIDATES_SAID = 5
-_DOUBTS = ("has_conflict", "possible_duplicate", "currency_doubtful", "negative_amount")
+_DOUBTS = ("has_conflict", "possible_duplicate", "currency_doubtful", "negative_amount", "rule_flagged")
 
 
 class QueuedRow(BaseModel):
@@ -65,6 +66,7 @@ class Item(BaseModel):
     kind: Kind
     name: str | None = Field(description="The counterparty, or the unresolved name.")
     problems: list[str] = Field(description="A row's reasons and flags, or the code of another doubt.")
+    findings: list[str] = Field([], description="For a row: each rule of the bank's own that lists it, and why.")
     text: str = Field(description="What is in doubt, in a sentence.")
     verdicts: int = Field(description="How many undetermined verdicts its doubt enters into.")
     at_stake: Number | None = Field(description="How far it can move a figure. Null if nothing bounds that.")
@@ -178,9 +180,13 @@ class _Details:
         row = self.rows[key]
         problems = _problems(row, found)
         said = ", ".join(problem_label(code, self.words.language) for code in problems)
+        is_listed = "own_rule" in row["reasons"] or "rule_flagged" in row["flags"]
+        findings = [one["text"] for one in self.book.fetch(_FINDINGS, key)] if is_listed else []
+        said += f" ({'; '.join(findings)})" if findings else ""
         slots = {"name": found["name"], "file": row["file"], "line": row["line"], "problems": said}
         return {
             "problems": problems,
+            "findings": findings,
             "text": self.words.say("text.named_row" if found["name"] else "text.row", **slots),
             "advice": self.missing_rates.get((row["source"], row["currency"]), "") if "no_rate" in problems else "",
             "rows": [row, *(self.versions[key] if found["kind"] == "conflict" else [])],

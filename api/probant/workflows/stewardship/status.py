@@ -5,7 +5,7 @@ import datetime
 from pydantic import BaseModel, Field
 
 from probant.book.build.placing import assign
-from probant.book.build.run import pending_dates
+from probant.book.build.run import has_own_project_changed, pending_dates
 from probant.book.catalog import Catalog, Delivery, read_catalog
 from probant.book.release.manifest import Manifest
 from probant.engine.restatements.restatement import Restatement, restatements
@@ -42,6 +42,7 @@ class Pending(BaseModel):
     awaiting_approval: list[int] = Field(description="Corrections that it would leave, for want of a second person.")
     policy_edits: list[int] = Field(description="Edits of the policy that await a second person.")
     policy: bool = Field(description="Whether the policy differs from the release's.")
+    own_project: bool = Field(description="Whether the bank's dbt project differs from the release's.")
 
 
 class Status(BaseModel):
@@ -70,7 +71,7 @@ def read_status(desk: Desk) -> Status:
         ],
         counterparties=_files(catalog.current("counterparties")),
         rates=_files(catalog.current("rates")),
-        needs_build=bool(pending.dates) or pending.policy,
+        needs_build=bool(pending.dates) or pending.policy or pending.own_project,
         pending=pending,
         signoffs=list(signed.values()),
         restatements=restatements(release, signed.values()) if release else [],
@@ -109,6 +110,7 @@ def _pending(desk: Desk, catalog: Catalog, policy: Policy, manifest: Manifest | 
         awaiting_approval=[one.id for one in live if one.proposer],
         policy_edits=[one.id for one in all_edits(desk.store) if one.state == "awaiting_approval"],
         policy=manifest is not None and manifest.policy != policy.for_release(),
+        own_project=manifest is not None and has_own_project_changed(desk.workspace, manifest),
     )
 
 

@@ -14,6 +14,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
+from probant.book.build.own.own_code import own_files
 from probant.model.errors import CheckFailedError, InputError
 from probant.store.database import Store
 from probant.store.files import flush, sha256_of
@@ -126,11 +127,13 @@ def _snapshot(store: Store, scratch: Path, is_locked: bool) -> dict[str, Path]:
 
 
 def _lasting_files(workspace: Workspace) -> Iterator[Path]:
+    own = workspace.own_project
     for path in sorted(workspace.home.rglob("*")):
         steps = path.relative_to(workspace.home).parts
         is_draft = any(step.startswith(".") for step in steps[:2])
-        if path.is_file() and not is_draft and not steps[0].startswith(_TRANSIENT):
+        if path.is_file() and not is_draft and not steps[0].startswith(_TRANSIENT) and steps[0] != own.name:
             yield path
+    yield from sorted(own_files(own))
 
 
 def _write(target: Path, label: Label, paths: dict[str, Path]) -> None:

@@ -74,6 +74,8 @@ def _releases(workspace: Workspace) -> str:
     checked = set()
     for name in names:
         release = Release(workspace, read_manifest(workspace, str(name)))  # As it is stored: opening may upgrade it.
+        if (own := release.manifest.own) and (damaged := own.damaged_files(workspace.releases, thorough=True)):
+            raise CheckFailedError(f"{damaged[0]} is missing or altered.", "Restore it from a backup.")
         for day, entry in release.manifest.books.items():
             if entry.folder not in checked:
                 release.check_files(day, thorough=True)
