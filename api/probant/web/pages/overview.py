@@ -55,11 +55,11 @@ def page() -> str:
 
 
 def _to_watch(lines: list[Shown]) -> list[Shown]:
-    """The worst line of each limit, and its next few if they are not within."""
+    """The worst line of each limit, and its next few unless they are safely within."""
     seen, kept = Counter[str | None](), []
     for one in lines:
         seen[one.figure.rule] += 1
-        if seen[one.figure.rule] <= (1 if one.figure.status == "within" else _OF_ONE_LIMIT):
+        if seen[one.figure.rule] <= (1 if one.tone == "within" else _OF_ONE_LIMIT):
             kept.append(one)
     return kept
 

@@ -56,6 +56,27 @@
     }
   });
 
+  // A warning that several answers of a board share is said once, at its foot.
+  const gather = () => {
+    const warnings = (within) => [...within.querySelectorAll(".footnotes li:not([data-cites])")];
+    const texts = warnings(document).map((one) => one.textContent);
+    const shared = [...new Set(texts.filter((text, at) => texts.indexOf(text) < at))];
+    for (const tile of document.querySelectorAll(".tile:has(.footnotes)")) {
+      for (const one of warnings(tile)) one.hidden = shared.includes(one.textContent);
+      const numbers = warnings(tile).map((one) => shared.indexOf(one.textContent) + 1);
+      const line = tile.querySelector("[data-cites]");
+      line.textContent = `${line.dataset.cites} ${numbers.filter(Boolean).sort((a, b) => a - b).join(", ")}.`;
+      line.hidden = !numbers.some(Boolean);
+    }
+    const notes = Object.assign(document.getElementById("notes"), { hidden: !shared.length });
+    notes.replaceChildren(...shared.map((textContent) => Object.assign(document.createElement("li"), { textContent })));
+  };
+  for (const part of document.querySelectorAll(".tiles > *")) new MutationObserver(gather).observe(part, { childList: true });
+
   window.addEventListener("pageshow", () => document.querySelector(":popover-open")?.hidePopover());
+  // Paper has nothing to hover over, so it gets the figures of lines that bear none.
+  window.addEventListener("beforeprint", () => {
+    for (const one of document.querySelectorAll(".result:has(.series-1) .to-the-cent")) one.open = true;
+  });
   document.querySelector("[data-print]")?.addEventListener("click", () => print());
 }

@@ -1,11 +1,15 @@
 """Who stands where against their limit, and what would settle an open verdict."""
 
+from datetime import date
 from decimal import Decimal
+from functools import cache
 from typing import Literal, get_args
 
-from probant.book.release.release import Book, Row
+from probant.book.release.release import Book, Release, Row
 from probant.engine.queries import run
+from probant.model.answer import Answer, Figure
 from probant.model.folding import fold
+from probant.model.policy.limit_rules import BUILT_IN_RULES, LEGAL
 
 Standing = Literal["breach", "undetermined", "warning", "unfit", "within", "no_limit"]
 STANDINGS: tuple[Standing, ...] = get_args(Standing)
@@ -64,10 +68,27 @@ def standing_of(book: Book, level: str, subject_no: int | None, threshold: Decim
     return rows[0]["standing"] if rows else None
 
 
-def unfit_subjects(book: Book, level: str) -> set[int]:
-    """Those about whom an answer is refused, as stale or as low in confidence."""
-    query = f"select subject_no from fct_subject_totals where level = $1 and {_is_unfit(book)}"
-    return {row["subject_no"] for row in book.recall(query, (level,))}
+def unfit_subjects(book: Book, level: str) -> dict[int, str]:
+    """The numbers and keys of those about whom an answer is refused, as stale or as low in confidence."""
+    query = f"select subject_no, counterparty_key from fct_subject_totals where level = $1 and {_is_unfit(book)}"
+    return {row["subject_no"]: row["counterparty_key"] for row in book.recall(query, (level,))}
+
+
+def unfit_figures(release: Release, answer: Answer) -> set[int]:
+    """The places of the figures that a list calls within a limit, though an answer about their subject is refused."""
+
+    @cache
+    def keys(day: str, level: str) -> set[str]:
+        return set(unfit_subjects(release.book(date.fromisoformat(day)), level).values())
+
+    def is_unfit(figure: Figure) -> bool:
+        is_group = figure.net is not None or (answer.plan or {}).get("level") == "group"
+        level = figure.rule or ("group" if is_group else "counterparty")
+        day = (figure.keys or {}).get("date") or str(answer.date)
+        return level in BUILT_IN_RULES and figure.key in keys(day, "group" if level == LEGAL else level)
+
+    is_list = (answer.plan or {}).get("intent") != "headroom"
+    return {at for at, one in enumerate(answer.figures) if is_list and one.status == "within" and is_unfit(one)}
 
 
 def group_members(book: Book, group_no: int, threshold: Decimal, offset: int, limit: int) -> list[Row]:

@@ -77,7 +77,7 @@ class Basis:
         return self.book.fetch(_OWN_LIMITS, [level])
 
     @cached_property
-    def unfit(self) -> dict[str, set[int]]:
+    def unfit(self) -> dict[str, dict[int, str]]:
         """By built-in rule, the subjects whom the pack must not call within their limit."""
         names, groups = (unfit_subjects(self.book, level) for level in ("counterparty", "group"))
         return {"counterparty": names, "group": groups, LEGAL: groups}
