@@ -71,6 +71,8 @@ def _add_release(archive: _Archive, release: Release, days: list[date]) -> None:
     # As it was built, so that its hashes are those of the build's entry even if it has been upgraded since.
     archive.add_json("release.json", read_manifest(release.workspace, release.id).model_dump(mode="json"))
     archive.add_text("policy.json", policy_text(release.manifest))
+    if own := release.manifest.own:
+        archive.add("dbt-code.zip", iter([own.code_in(release.workspace.releases).read_bytes()]))
     archive.add_json("raw/files.json", list(_add_raw_files(archive, release, days)))
 
 
