@@ -11,7 +11,7 @@ from probant.intake.deliveries.drafts import ROWS, Draft, Original, Pending, dra
 from probant.intake.deliveries.magnitudes import check_magnitude
 from probant.intake.deliveries.remembered_options import Memory, recalled
 from probant.intake.deliveries.replacement import enter
-from probant.intake.deliveries.shortfalls import check_ending, check_sizes
+from probant.intake.deliveries.shortfalls import check_ending, check_notices, check_sizes
 from probant.intake.deliveries.snapshots import check_controls, deal
 from probant.intake.deliveries.sources import check_place, check_replacement, likeliest_source
 from probant.intake.formats import open_sheets
@@ -77,6 +77,7 @@ def _exposures(
             if memory.last and not options.scale and original.sha256 != memory.last.parts[0].sha256:
                 last_rows = workspace.deliveries / memory.last.id / ROWS
                 check_magnitude(file.rows, file.parts, memory.last, last_rows, bool(memory.options.scale))
+    check_notices(files)
     _check_together(catalog, files, options, workspace.policy().today or datetime.date.today())
     stop_if_asked()
     pending = deal(files, draft)

@@ -22,7 +22,7 @@ FIELDS: dict[Kind, tuple[str, ...]] = {
     "rates": ("date", "currency", "rate"),
     "ledger": ("date", "amount", "credit", "currency"),  # Its keys are the policy's fields.
 }
-_ONLY_FOR_EXPOSURES = ("split_by_date", "control_total", "control_rows", "constants", "codes")
+_ONLY_FOR_EXPOSURES = ("split_by_date", "control_total", "control_rows", "constants", "codes", "skip")
 _FLAGS = {"columns": "column", "sheets": "sheet", "constants": "set", "codes": "map"}
 _FORMS = {"column": "FIELD=HEADER", "set": "FIELD=VALUE", "map": "FIELD:THEIRS=OURS"}
 _OF_ONE_ROW = ("exposure_id", "counterparty", "lei", "counterparty_id", "amount", "credit", "as_of")
@@ -44,6 +44,7 @@ class LoadOptions(BaseModel):
     constants: dict[str, str] = {}  # Field to the value of every row. An empty value drops one that is remembered.
     codes: dict[str, dict[str, str]] = {}  # By field, the source's codes to ours.
     ignore: list[str] = []  # Headers.
+    skip: list[str] = []  # HEADER=VALUE, of rows that are left out.
     decimal: Literal[".", ","] | None = None
     date_order: Literal["dmy", "mdy"] | None = None
     sheets: list[str] = []
@@ -99,6 +100,13 @@ class LoadOptions(BaseModel):
             for value in pairs.values():
                 _check_value(name, value)
         return {name: {code_key(theirs): ours for theirs, ours in pairs.items()} for name, pairs in codes.items()}
+
+    @field_validator("skip")
+    @classmethod
+    def _name_cells(cls, skips: list[str]) -> list[str]:
+        for skip in (one for one in skips if one.find("=") < 1):
+            raise ValueError(f"write {skip!r} as HEADER=VALUE")
+        return skips
 
     @field_validator("source")
     @classmethod

@@ -9,6 +9,7 @@ from probant.model.errors import InputError
 
 # As UTF-8 writes é, œ, € and ’. Windows-1252 decodes these too, into "Ã©".
 _UTF_8_LETTER = re.compile(rb"\xc3[\x80-\xbf]|\xc5[\x92\x93]|\xe2\x82\xac|\xe2\x80[\x93\x99\xaf]")
+_WIDE_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 
 class UndecodableError(InputError):
@@ -26,7 +27,8 @@ def as_utf8(blocks: Iterable[bytes], encoding: str | None = None, errors: str = 
     line, found = 1, ""
     try:
         for block in blocks:
-            start = json.detect_encoding(block) if line == 1 else "utf-8"  # It knows UTF-16, with or without a mark.
+            is_wide = line == 1 and (block.startswith(_WIDE_MARKS) or block[:16].count(0) > 5)
+            start = json.detect_encoding(block) if is_wide else "utf-8"
             if not decoder and (start != "utf-8" or not block.isascii()):
                 found = _encoding_of(block) if start.startswith("utf-8") else start
                 decoder = codecs.getincrementaldecoder(found)(errors)

@@ -82,6 +82,28 @@ def test_a_name_that_only_its_number_carries_is_doubted(typed, is_doubted):
     assert not resolve(listed(*reference), {naming((typed, None, "1")): 1}, earlier).disputes
 
 
+@pytest.mark.parametrize(
+    ("known", "typed"),
+    [
+        ("Dupont Bois SARL", "SARL Dupont Bois"),
+        ("The Oak Company", "Oak Company"),
+        ("Jean Dupont", "DUPONT, Jean"),
+        ("Société Émeraude", "SociÃ©tÃ© Ã‰meraude"),
+        ("Oak & Elm", "Oak &amp; Elm"),
+        ("Alder International Holdings", "Alder Intl Hldgs"),
+        ("Société Havraise", "Sté Havraise"),
+    ],
+)
+def test_a_name_as_another_system_writes_it_is_a_candidate(known, typed):
+    assert candidates([known], [typed]) == {typed: [known]}
+    assert candidates([], [known, typed]) == {typed: [known], known: [typed]}
+
+
+def test_a_long_name_may_be_cut_within_a_word():
+    names = ["Compagnie Fruitière de Méditerranée", "Oak Transport"]
+    assert candidates(names, ["COMPAGNIE FRUITIERE DE MEDI", "Oak Tra"]) == {"COMPAGNIE FRUITIERE DE MEDI": names[:1]}
+
+
 def test_different_ids_never_merge():
     assert keys([("Ash", LEI)], [("Ash", OTHER_LEI)]) == [f"lei:{OTHER_LEI}"]
     assert keys(["Ash"], [("Ash", None, "1"), ("Ash", None, "2"), "Ash"]) == ["id:1", "id:2", "name:ash"]

@@ -1,6 +1,5 @@
 """Who a party may be. A candidate widens a range and goes to review; it never merges anything."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import combinations
@@ -8,12 +7,9 @@ from itertools import combinations
 from probant.book.build.name_decisions import Rulings
 from probant.book.build.names import Resolution
 from probant.book.build.party import CROWD, Party, are_alike, loose
+from probant.book.build.respellings import respellings
 from probant.book.build.similar import resembled
 from probant.model.folding import fold, split_legal_form, squash
-
-_SPELLED_OUT = re.compile("[äöü&]", re.IGNORECASE)
-_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
-_ANDS = ("", "and", "et", "und")
 
 
 class Candidates:
@@ -78,14 +74,13 @@ class Candidates:
                         self._link(party, other, "unresolved_name")
 
     def _link_respellings(self) -> None:
-        """A system with no umlauts or ampersands spells them out: Müller & Co is its Mueller und Co."""
-        signed = [party for party in self._parties if _SPELLED_OUT.search(party.name)]
-        bearers = _by_stem(self._parties if signed else [])
-        for party in signed:
-            plain = party.name.lower().translate(_UMLAUTS)
-            spellings = (fold(name.replace("&", f" {word} ")) for name in (plain, party.name) for word in _ANDS)
+        respelled = {
+            party: found for party in self._parties if not party.is_nameless and (found := respellings(party.name))
+        }
+        bearers = _by_stem(self._parties if respelled else [])
+        for party, spellings in respelled.items():
             own = squash(split_legal_form(fold(party.name))[0])
-            for stem, form in {split_legal_form(one) for one in spellings}:
+            for stem, form in set(map(split_legal_form, spellings)):
                 others = bearers.get(squash(stem), []) if squash(stem) != own else []
                 for other, other_form in others if len(others) <= CROWD else []:
                     is_apart = party.has_other_lei(other) or (form and other_form and form != other_form)

@@ -169,6 +169,7 @@ def _rules_digest() -> str:
             for name in (
                 "field_sources",
                 "strays",
+                "respellings",
                 "limits",
                 "ledger",
                 "entered",

@@ -13,6 +13,7 @@ from probant.book.build.party import Party, typos_allowed
 from probant.model.folding import split_legal_form, squash
 
 PAIRS_AT_ONCE = 20_000_000
+_NARROWEST_FIELD = 18  # A system may cut a name this long in the middle of a word.
 
 
 def resembled(unlisted: list[Party], listed: list[Party]) -> dict[Party, list[set[Party]]]:
@@ -35,7 +36,8 @@ def _beginning_alike(names: Iterable[str], known: list[str]) -> Iterator[tuple[s
     for name in names:
         words = name.split(" ")
         shorter = (" ".join(words[:count]) for count in range(1, len(words) + 1))
-        longer = known[bisect_left(known, name + " ") : bisect_left(known, name + "!")]
+        is_cut = len(name) >= _NARROWEST_FIELD and name[-1].isalpha()
+        longer = known[bisect_left(known, name + " ") : bisect_left(known, name + ("~" if is_cut else "!"))]
         yield from ((name, other) for other in (*shorter, *longer))
 
 

@@ -56,6 +56,7 @@ if TYPE_CHECKING:
     help="Repeatable. What a code of the source means. FIELD:@FILE reads a table of two columns, theirs and ours.",
 )
 @click.option("--ignore", metavar="HEADER", multiple=True, help="Repeatable. A column that counts for nothing.")
+@click.option("--skip", metavar="HEADER=VALUE", multiple=True, help="Repeatable. Rows with this cell are left out.")
 @click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark, which settles 1,234.")
 @click.option("--date-order", type=click.Choice(["dmy", "mdy"]), help="Settles 03/04/2026.")
 @click.option(

@@ -20,7 +20,7 @@ from probant.model.folding import fold
 
 # These count only where the file is silent. All others count as if they were given again.
 _DEFAULTS = {"currency", "scale", "decimal", "date_order"}
-_REMEMBERED = _DEFAULTS | {"columns", "constants", "codes", "ignore", "accept", "sheets", "split_by_date"}
+_REMEMBERED = _DEFAULTS | {"columns", "constants", "codes", "ignore", "skip", "accept", "sheets", "split_by_date"}
 _OF_RATES = {"invert", "base"}
 _REMEMBERED |= _OF_RATES
 
@@ -101,7 +101,7 @@ class Memory:
         both["constants"] = _filled(constants | new["constants"])
         both["codes"] = _filled({name: _filled(pairs) for name, pairs in codes.items()})
         both["ignore"] = list(dict.fromkeys([one for one in old["ignore"] if fold(one) not in named] + new["ignore"]))
-        both["accept"] = list(dict.fromkeys(old["accept"] + new["accept"]))
+        both |= {name: list(dict.fromkeys(old[name] + new[name])) for name in ("skip", "accept")}
         return _filled(both | self.seen)
 
     def is_as_before(self, headers: list[str]) -> bool:

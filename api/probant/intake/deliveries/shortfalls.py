@@ -1,4 +1,4 @@
-"""A delivery that was cut short looks whole by itself. Its source's last one may show that it is not."""
+"""A delivery that was cut short may say so itself, or differ from its source's last one."""
 
 import os
 from pathlib import Path
@@ -22,6 +22,12 @@ def check_ending(workspace: Workspace, file: ReadFile, last: Delivery) -> None:
     kept = {original_path(workspace.deliveries / last.id, part.sha256, part.file) for part in last.parts}
     if _ends_its_line(file.original.path) is False and all(path.is_file() and _ends_its_line(path) for path in kept):
         confirm("no_line_end", file.original.sha256[:8], date=last.date)
+
+
+def check_notices(files: list[ReadFile]) -> None:
+    """Of the pages of one export, only the last does not say that more follows."""
+    if files and all(file.notice for file in files):
+        confirm("more_follows", files[-1].original.sha256[:8], name=files[-1].original.name, text=files[-1].notice)
 
 
 def check_sizes(catalog: Catalog, pending: list[Pending], files: list[ReadFile], options: LoadOptions) -> None:

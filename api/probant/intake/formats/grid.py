@@ -84,6 +84,8 @@ class Sheet:
     scaled: dict[int, dict[int, Shown]] = field(default_factory=dict)  # By column and line, where a format scales.
     currencies: dict[int, set[str]] = field(default_factory=dict)  # By column, those that formats gave.
     counts_from_1904: bool = False
+    asides: list[str] = field(default_factory=list)  # Comments, the printed header, or the keys around a JSON array.
+    struck: dict[int, int] = field(default_factory=dict)  # By column, the first line whose cell is struck through.
 
     @functools.cached_property
     def sample(self) -> list[Record]:

@@ -35,7 +35,14 @@ def json_sheets(text: Text) -> list[Sheet]:
     except _FAULTS as error:
         raise InputError(f"it is not valid JSON, or is cut short ({error}).", "Copy or export it again.") from None
     root = "." * (len(arrays) > 1)
-    return [Sheet(path or root, "JSON", _blocks_of(partial(enumerate, rows, 1))) for path, rows in arrays.items()]
+    envelope = cells if isinstance(cells := _row(document if type(document) is dict else {}), dict) else {}
+    asides = [
+        f"{key}: {as_text(cell)}" for key, cell in envelope.items() if cell is not None and not isinstance(cell, list)
+    ]
+    return [
+        Sheet(path or root, "JSON", _blocks_of(partial(enumerate, rows, 1)), asides=asides)
+        for path, rows in arrays.items()
+    ]
 
 
 class _Clashing(dict[str, Any]):

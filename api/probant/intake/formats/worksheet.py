@@ -22,6 +22,8 @@ class Worksheet:
         self.name, self._room, self._is_hidden, self._counts_from_1904 = name, room, is_hidden, counts_from_1904
         self.rows: dict[int, list[str]] = {}
         self.merges: list[tuple[int, int, int]] = []  # The first line, the last and the column of each.
+        self.asides: list[str] = []
+        self.struck: dict[int, int] = {}
         self._width = 0
         self._scaled: defaultdict[int, dict[int, Shown]] = defaultdict(dict)
         self._currencies: defaultdict[int, set[str]] = defaultdict(set)
@@ -69,6 +71,8 @@ class Worksheet:
             scaled=self._scaled,
             currencies=self._currencies,
             counts_from_1904=self._counts_from_1904,
+            asides=self.asides,
+            struck=self.struck,
         )
 
     def _records(self) -> Iterator[Record]:

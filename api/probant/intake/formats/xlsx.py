@@ -8,16 +8,19 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from lxml import etree
+from openpyxl.packaging.relationship import get_dependents, get_rels_path
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.styles.stylesheet import Stylesheet
 from openpyxl.utils import range_boundaries
 from openpyxl.worksheet._reader import FORMULA_TAG, ROW_TAG, WorkSheetParser
+from openpyxl.xml.constants import COMMENTS_NS
 
 from probant.intake.formats.archives import Room
 from probant.intake.formats.cells import UNCALCULATED
 from probant.intake.formats.worksheet import Cell, Worksheet
 
 _ESCAPED_CONTROL = re.compile("_x00[01][0-9A-F]_")
+_PRINT_CODES = re.compile(r'&(?:"[^"]*"|K\w{6}|\d+|[A-Z])|\n')
 _STRICT = {
     b"purl.oclc.org/ooxml/spreadsheetml/": b"schemas.openxmlformats.org/spreadsheetml/2006/",
     b"purl.oclc.org/ooxml/officeDocument/": b"schemas.openxmlformats.org/officeDocument/2006/",
@@ -30,7 +33,7 @@ def read_xlsx(file: IO[bytes], room: Room) -> Iterator[Worksheet]:
     book.read_manifest()
     book.read_strings()
     book.read_workbook()
-    styles = _styles(book)
+    styles, struck = _styles(book)
     formats = [styles.custom_formats.get(style.numFmtId, "") for style in styles.cellXfs.xf]
     # A program that cannot calculate stores 0 for each formula, and asks Excel to do so on opening.
     settings = etree.fromstring(book.archive.read(book.parser.workbook_part_name), _XML).find("{*}calcPr")
@@ -43,16 +46,30 @@ def read_xlsx(file: IO[bytes], room: Room) -> Iterator[Worksheet]:
             parser = WorkSheetParser(
                 source, book.shared_strings, True, book.wb.epoch, styles.date_formats, styles.timedelta_formats
             )
-            tags = (ROW_TAG, "{*}mergeCell")
+            tags = (ROW_TAG, "{*}mergeCell", "{*}oddHeader", "{*}oddFooter")
             for _, element in etree.iterparse(source, tag=tags, resolve_entities=False, remove_comments=True):
                 if element.tag == ROW_TAG:
                     line, cells = parser.parse_row(element)
                     sheet.add(line, (_cell(*one, formats, is_zero_unsure) for one in zip(cells, element, strict=True)))
-                else:
+                    for cell in cells if struck else ():
+                        if cell["style_id"] in struck and cell["value"]:
+                            sheet.struck.setdefault(cell["column"] - 1, line)
+                elif element.text and element.text.strip():
+                    sheet.asides += filter(None, _PRINT_CODES.split(element.text))
+                elif element.get("ref"):
                     column, top, _, bottom = (place or 1 for place in range_boundaries(element.get("ref")))
                     sheet.merges.append((top, bottom, column - 1))
                 element.clear()
+        sheet.asides += _comments(book, link.target)
         yield sheet
+
+
+def _comments(book: Any, sheet: str) -> Iterator[str]:
+    if (links := get_rels_path(sheet)) in book.valid_files:
+        for link in get_dependents(book.archive, links).find(COMMENTS_NS):
+            if link.target in book.valid_files:
+                for comment in etree.fromstring(book.archive.read(link.target), _XML).iter("{*}comment"):
+                    yield from "".join(text.text or "" for text in comment.iter("{*}t")).splitlines()
 
 
 def _transitional(file: IO[bytes]) -> IO[bytes]:
@@ -66,15 +83,18 @@ def _transitional(file: IO[bytes]) -> IO[bytes]:
     return copy
 
 
-def _styles(book: Any) -> Any:
-    """The number formats alone: openpyxl turns a workbook away for an odd font or colour."""
+def _styles(book: Any) -> tuple[Any, set[int]]:
+    """The number formats, and the styles that strike through. openpyxl turns a workbook away for an odd font."""
     root: Any = etree.Element("styleSheet")
+    lines = []
     if "xl/styles.xml" in book.valid_files:
-        root.extend(
-            list(etree.fromstring(book.archive.read("xl/styles.xml"), _XML).iterchildren("{*}numFmts", "{*}cellXfs"))
-        )
+        whole = etree.fromstring(book.archive.read("xl/styles.xml"), _XML)
+        lines = [font.find("{*}strike") for font in whole.iterfind("{*}fonts/{*}font")]
+        root.extend(list(whole.iterchildren("{*}numFmts", "{*}cellXfs")))
         etree.strip_elements(root, "{*}alignment", "{*}protection", "{*}extLst")
-    return Stylesheet.from_tree(root)
+    fonts = {number for number, line in enumerate(lines) if line is not None and line.get("val") not in ("0", "false")}
+    styles = Stylesheet.from_tree(root)
+    return styles, {number for number, style in enumerate(styles.cellXfs.xf) if style.fontId in fonts}
 
 
 def _cell(cell: dict[str, Any], element: Any, formats: list[str], is_zero_unsure: bool) -> Cell:

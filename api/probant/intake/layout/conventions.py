@@ -12,6 +12,7 @@ from probant.intake.questions import Answer, ask
 
 # Spares the grammar most rows. Every amount that has two readings is among these.
 _MAY_BE_OPEN = r"^\PN*\pN{1,3}[.,．，]\pN{3}\PN*$"
+_THREE_DECIMALS = r"^\PN*(0|[0-9]{4,})[.,][0-9]{3}\PN*$"  # Among mixed styles, it shows that 1.250 may be no thousand.
 _MARKS = {",": "[,，]", ".": "[.．]"}
 
 
@@ -32,8 +33,12 @@ def decimal_mark(landed: Landed, given: LoadOptions, remembered: LoadOptions) ->
         return "mixed"
     for where in (f"part_no = {part_no}", "true"):
         marks: list[DecimalMark] = [mark for mark in (".", ",") if first(f"{shown} = '{mark}'", where)]  # type: ignore[misc]
+        if len(marks) == 1:
+            return marks[0]
+        if marks and not first(f"regexp_matches(cell, '{_THREE_DECIMALS}')", where):
+            return "mixed"
         if marks:
-            return marks[0] if len(marks) == 1 else "mixed"
+            return remembered.decimal or _ask_mark(*doubtful)
     if remembered.decimal:
         return remembered.decimal
     if first(f"not regexp_matches(cell, '{_MARKS[_mark_in(doubtful[1])]}') and {is_open}"):

@@ -61,6 +61,16 @@ def default_currency(
     return found
 
 
+def check_asides(columns: Columns, asides: list[Record], currency: str | None) -> None:
+    """Ask if a note gives another currency than the one that rows would get from outside their table."""
+    if not currency or "currency" in columns.by_field() or header_unit(columns.title_of("amount")).currency:
+        return
+    named = {unit.currency: one for one in asides for unit in title_units([one]) if not unit.is_bare_dollar}
+    for code in [code for code in named if code and currency not in named][:1]:
+        other = Answer("code", "--currency", code, code=code)
+        confirm("aside_currency", code, other, text=" ".join(named[code].filled)[:120], currency=currency)
+
+
 def units_of_cells(landed: Landed) -> dict[str, Unit]:
     """The cells of the currency column that stand for another: a source's own codes, GBp, kEUR."""
     cells = landed.values("currency") if "currency" in landed.columns.by_field() else {}

@@ -17,11 +17,15 @@ from probant.intake.deliveries.remembered_options import Memory
 from probant.intake.deliveries.row_writer import RowWriter, other_columns
 from probant.intake.formats import open_sheets
 from probant.intake.formats.grid import Sheet
-from probant.intake.layout.amounts import numeric_columns
+from probant.intake.layout import vocabulary
+from probant.intake.layout.asides import asides_of
 from probant.intake.layout.columns import ColumnError, Columns, Missing
 from probant.intake.layout.dates import Dating, only_date, order_of_date_fields, settle_dates
+from probant.intake.layout.extra_rows import check_joined_rows, check_void_rows
 from probant.intake.layout.fields import judge_again, passed_over
 from probant.intake.layout.landed import Landed, is_among
+from probant.intake.layout.lines import Kind
+from probant.intake.layout.odd_amounts import check_amounts, check_not_all_zeros
 from probant.intake.layout.optional_fields import declined
 from probant.intake.layout.parts import settle_money
 from probant.intake.layout.periods import check_dated_tables, check_periods
@@ -31,7 +35,7 @@ from probant.intake.layout.spans import Rates
 from probant.intake.layout.tables import Table, first_table
 from probant.intake.layout.totals import Verdict, check_totals
 from probant.intake.options import LoadOptions
-from probant.intake.questions import confirm, put
+from probant.intake.questions import put
 from probant.intake.report import FileReport, Progress
 from probant.model.errors import InputError
 
@@ -51,6 +55,7 @@ class ReadFile:
     remembers: dict[str, Any]
     report: FileReport
     ends_in_a_total: bool  # Or in a count of its rows.
+    notice: str | None  # Its own word that more rows were to follow.
 
 
 def read_exposures(
@@ -63,9 +68,10 @@ def read_exposures(
     sheets = open_sheets(original.path, original.scratch, given.encoding, given.separator)
     chosen, guessed = _choose(sheets, given, memory)
     options = memory.applied(guessed, chosen[0][0])
-    _check_named(chosen[0][1].columns, given)
+    _check_named(chosen[0][1].columns, given, options.skip)
     notes = memory.compare(chosen[0][1].columns, guessed, options)
-    unread = [sheet.name for sheet in sheets if all(sheet.name != one.name for one, _ in chosen)]
+    others = [sheet for sheet in sheets if all(sheet.name != one.name for one, _ in chosen)]
+    unread = [sheet.name for sheet in others]
     notes += [f"Not read: {', '.join(map(repr, unread[:30]))} (--sheet picks others)."] * bool(unread)
     notes += passed_over(chosen[0][1].columns)
     path = original.scratch / "rows.parquet"
@@ -77,16 +83,15 @@ def read_exposures(
     with connect() as database:
         database.execute("set temp_directory = ?; ", [str(original.scratch)])
         database.execute(f"create view landed as select *, file_row_number from {parquet([path])}")
-        parts, datings = _settle(database, scan, original, options, memory)
-        _check_not_all_zeros(database, scan, parts)
+        parts, datings = _settle(database, scan, original, options, memory, others)
         days = [day for dating in datings.values() for day in dating.dates]
         verdict = _check_totals(database, scan, parts, path, lambda: rates(max(days)) if days else {})
     parts = [part.model_copy(update={"unread_sheets": unread}) for part in _without_dropped(scan, parts, verdict)]
     report = _report(scan, parts, datings, notes + verdict.notes)
     dropped = sorted(claim.position for _, claim in verdict.dropped)
     totals = [one.position for one in scan.claims if not one.is_landed] + [position + 1 for position in dropped]
-    remembers = memory.merged(given)
-    return ReadFile(original, path, parts, datings, dropped, verdict.remarks, remembers, report, scan.rows in totals)
+    ending = scan.rows in totals, vocabulary.notice_of_more(scan.last_words)
+    return ReadFile(original, path, parts, datings, dropped, verdict.remarks, memory.merged(given), report, *ending)
 
 
 def _choose(sheets: list[Sheet], given: LoadOptions, memory: Memory) -> tuple[list[tuple[Sheet, Table]], LoadOptions]:
@@ -102,7 +107,10 @@ def _choose(sheets: list[Sheet], given: LoadOptions, memory: Memory) -> tuple[li
         return _choose(sheets, given.model_copy(update={"columns": given.columns | fault.guess}), memory)
 
 
-def _check_named(columns: Columns, given: LoadOptions) -> None:
+def _check_named(columns: Columns, given: LoadOptions, skips: list[str]) -> None:
+    for header in (one for one, _, _ in (skip.partition("=") for skip in skips) if not columns.places(one)):
+        step = "Correct --skip. If the source remembers it, pass --forget."
+        raise InputError(f"no column is headed {header!r}, among {columns.listed()}.", step)
     for header in given.ignore:
         if not columns.places(header):
             raise InputError(f"no column is headed {header!r}, among {columns.listed()}.", "Correct --ignore.")
@@ -123,6 +131,7 @@ def _settle(
     original: Original,
     given: LoadOptions,
     memory: Memory,
+    unread: list[Sheet],
 ) -> tuple[list[Part], dict[int, Dating]]:
     parts, datings = [], {}
     for part_no, (sheet, table) in enumerate(scan.tables, 1):
@@ -136,9 +145,15 @@ def _settle(
         above = [other.titles for within, other in scan.tables[: part_no - 1] if within is sheet]
         if not (given.split_by_date and "as_of" in columns.found):
             check_periods(landed)
+            check_joined_rows(landed)
+        check_void_rows(landed)
+        check_amounts(landed, sheet, original.sha256[:8])
+        if not parts:
+            check_not_all_zeros(landed, original.sha256[:8])
         datings[part_no] = settle_dates(database, table, part_no, [*above[::-1], scan.footers], given, memory.options)
         order = order_of_date_fields(landed, datings[part_no], given.date_order or memory.options.date_order)
         around = [table.titles, *above[:1], scan.footers]
+        asides = asides_of(sheet, columns, unread, original.name)
         part = Part(
             part_no=part_no,
             file=original.name,
@@ -151,9 +166,11 @@ def _settle(
             date_order=order,
             encoding=given.encoding,
             separator=given.separator,
-            **settle_money(landed, sheet, original.name, around, given, memory),
+            **settle_money(landed, sheet, original.name, around, asides, given, memory),
         )
         parts.append(part)
+    if not parts and Kind.SKIPPED in scan.skipped:
+        raise InputError("--skip leaves out every row.", "Correct it. If the source remembers it, pass --forget.")
     if not parts:
         raise ColumnError(*_NO_ROWS)
     if given.date:
@@ -161,18 +178,6 @@ def _settle(
     if not given.split_by_date and (days := {day for dating in datings.values() for day in dating.dates}):
         only_date(days)
     return parts, datings
-
-
-def _check_not_all_zeros(database: DuckDBPyConnection, scan: Scan, parts: list[Part]) -> None:
-    def has(digits: str) -> bool:
-        cells = "concat(amount, other)" if "credit" in parts[0].keys else "amount"
-        return bool(database.execute(f"from landed where regexp_matches({cells}, '{digits}') limit 1").fetchone())
-
-    if not has("[1-9]") and has("0"):
-        columns = scan.tables[parts[0].part_no - 1][1].columns
-        others = [columns.answer("column", "amount", index) for index in numeric_columns(columns)[:8]]
-        # For this file alone: next month's zeros may be a failed export.
-        confirm("all_zeros", parts[0].sha256[:8], *others, line=columns.header.line, header=columns.title_of("amount"))
 
 
 def _check_totals(database: DuckDBPyConnection, scan: Scan, parts: list[Part], path: Path, rates: Rates) -> Verdict:

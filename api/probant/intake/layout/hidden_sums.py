@@ -1,12 +1,16 @@
 """Sums under names that say nothing of it: a desk above its clients, or a total in another language."""
 
 import itertools
+import statistics
+from collections.abc import Iterator
 from decimal import Decimal
 
 from probant.intake.layout.spans import Stated
 
 _SHARE_COVERED = 0.75
+_CHANCE = Decimal("0.005")  # That a table holds such a sum by accident.
 _BEYOND_CHANCE = 6  # The digits of a lone sum, plus the rows that it adds up.
+Traits = list[set[int]]  # For each thing that may set a sum's line apart, the positions of the rows that have it.
 Section = tuple[Stated, int]  # A sum, and how many rows it covers.
 
 
@@ -25,14 +29,35 @@ def sections_of(rows: list[Stated]) -> list[Section]:
     return sections
 
 
-def hidden_sums(rows: list[Stated]) -> list[Stated]:
-    """Rows add up to a neighbour by chance too, so such sections must make up most of the table."""
-    for ordered in (rows, rows[::-1]):
-        if _is_a_pattern(sections := sections_of(ordered), len(rows)):
-            sums = [one for one, _ in sections]
-            places = {one.claim.position for one in sums}
-            return sums + hidden_sums([one for one in rows if one.claim.position not in places])
+def hidden_sums(rows: list[Stated], traits: Traits) -> list[Stated]:
+    """Rows add up to a neighbour by chance too. So such sections make up most of the table, or be evident."""
+    rows = [one for one in rows if one.amount]
+    ways = [(ordered, sections_of(ordered)) for ordered in (rows, rows[::-1])]
+    patterns = ([one for one, _ in sections] for _, sections in ways if _is_a_pattern(sections, len(rows)))
+    if sums := next(patterns, None) or [one for way in ways for one in _evident(*way, traits)]:
+        places = {one.claim.position: one for one in sums}
+        return [*places.values(), *hidden_sums([one for one in rows if one.claim.position not in places], traits)]
     return []
+
+
+def _evident(rows: list[Stated], sections: list[Section], traits: Traits) -> Iterator[Stated]:
+    """Sums with too many digits to be met by chance, and those whose lines share a trait that their rows lack."""
+    places = {one.claim.position: place for place, one in enumerate(rows)}
+    order = list(places)
+    usual = statistics.median(abs(one.amount) for one in rows) if sections else Decimal(0)
+    for one, count in sections:
+        step = Decimal(10) ** int(one.amount.normalize().as_tuple().exponent)
+        if count > 1 and len(rows) * step < _CHANCE * usual:
+            yield one
+    for bearers in traits:
+        heads = [
+            (one, count)
+            for one, count in sections
+            if one.claim.position in bearers
+            and bearers.isdisjoint(order[(start := places[one.claim.position] + 1) : start + count])
+        ]
+        if any(count > 1 for _, count in heads) and 2 * len(heads) >= len(bearers & places.keys()):
+            yield from (one for one, _ in heads)
 
 
 def _is_a_pattern(sections: list[Section], rows: int) -> bool:

@@ -44,6 +44,7 @@ class Kind(enum.StrEnum):
     COUNT = "row count"
     NOTE = "note"
     FOREIGN = "line of another table"
+    SKIPPED = "left out by --skip"
 
 
 def suspects(block: Block, table: Table) -> NDArray[np.intp]:
@@ -127,6 +128,10 @@ class Line:
         return "id" in self.marks or has_a_product or is_among_bare_rows
 
     @property
+    def gives_a_scale(self) -> bool:
+        return len(self.filled) == 1 and not self.marks and any(unit.scale for unit in title_units([self.record]))
+
+    @property
     def gives_a_currency(self) -> bool:
         """ "Currency: USD" or just "USD", above rows that nothing else gives one."""
         is_a_label = ":" in self.filled[0] or (self.filled[0].count(" ") < 3 and not self.amount)
@@ -196,7 +201,7 @@ class Line:
             return Kind.ROW
         if self._is_prose() or cell.endswith(":") or self._states_a_unit() or self.gives_a_currency:
             return Kind.NOTE
-        if not self.marks and any(unit.scale for unit in title_units([self.record])):
+        if self.gives_a_scale:
             return Kind.NOTE
         if self.marks == ["id"] and " " not in cell and any(map(str.isdigit, cell)):
             return Kind.ROW

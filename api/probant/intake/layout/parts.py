@@ -7,7 +7,7 @@ from probant.intake.deliveries.remembered_options import Memory
 from probant.intake.formats.grid import Record, Sheet
 from probant.intake.layout import conventions
 from probant.intake.layout.columns import Columns
-from probant.intake.layout.currencies import default_currency, units_of_cells
+from probant.intake.layout.currencies import check_asides, default_currency, units_of_cells
 from probant.intake.layout.landed import Landed
 from probant.intake.layout.number_formats import check_currencies, formats_in, scale_shown
 from probant.intake.layout.scales import ONE, ask_scale, row_scales, stated_scale, written
@@ -22,6 +22,7 @@ def settle_money(
     sheet: Sheet,
     file: str,
     around: list[list[Record]],
+    asides: list[Record],
     given: LoadOptions,
     memory: Memory,
 ) -> dict[str, Any]:
@@ -34,7 +35,7 @@ def settle_money(
         "currency": {cell: unit.scale for cell, unit in in_cells.items() if unit.scale},
     }
     is_settled = bool(given.scale or remembered.scale or factors["unit"])
-    stated = stated_scale(columns, around, [sheet.name, file], is_settled)
+    stated = stated_scale(columns, around, asides, [sheet.name, file], is_settled)
     if len(scales := set(factors["unit"].values())) == 1 and stated in (None, *scales):
         stated, factors["unit"] = scales.pop(), {}
     scaled = {landed.cell(name): sheet.scaled.get(n, {}) for name, n in columns.found.items() if name in columns.money}
@@ -48,6 +49,7 @@ def settle_money(
     # A sheet's name gives a currency only beside a scale: "USD" may be a fund's.
     named = [Record(0, [sheet.name])] if any(unit.scale for unit in title_units([Record(0, [sheet.name])])) else []
     currency = default_currency(landed, [*around, named], given, remembered)
+    check_asides(columns, asides, currency)
     if in_formats := sheet.currencies.get(columns.found["amount"]):
         marked = [row for row in columns.rows if row.cell(columns.found["amount"]).endswith(tuple(in_formats))]
         cells = [row.cell(columns.found["currency"]) for row in marked if "currency" in columns.found]

@@ -1,10 +1,12 @@
-"""Snapshots stacked under a column that is not known as a date. Added together, they would count each deal again."""
+"""Snapshots, or views of one book, stacked under a column. Added together, they would count each deal again."""
 
 import re
 
 from duckdb import DuckDBPyConnection
 
 from probant.intake.layout import vocabulary
+from probant.intake.layout.columns import Columns
+from probant.intake.layout.extra_rows import skipping
 from probant.intake.layout.landed import Landed, other_cell
 from probant.intake.layout.tables import Table
 from probant.intake.layout.titles import title_dates
@@ -12,7 +14,7 @@ from probant.intake.layout.values import read_dates, read_period_ends
 from probant.intake.questions import Answer, confirm, is_accepted
 from probant.model.folding import fold
 
-_MOST_PERIODS = 60
+_MOST_PERIODS, _MOST_OFFERED = 60, 6
 _MONTHS = r"jan|f[ev][bv]|m[a]e?r|a[pv]r|ma[iy]|jui?[nl]|a[uo][gu]|sep|o[ck]t|nov|de[cz]"
 # Roughly a period. With no year, it cannot date a delivery.
 _PERIOD = re.compile(
@@ -28,15 +30,28 @@ def check_periods(landed: Landed) -> None:
     for index in columns.free:
         header, values = columns.headers[index], list(dict.fromkeys(columns.values(index)))
         is_headed = vocabulary.score("exposures.period", header) or vocabulary.score("exposures.as_of", header)
+        is_a_view = vocabulary.score("other.view", header) or any(vocabulary.is_label(one, "view") for one in values)
         if not values or len(values) > _MOST_PERIODS or is_accepted("periods", fold(header)):
             continue
         if not is_headed and vocabulary.score("other.deal_date", header):
             continue
-        if (is_headed or all(_PERIOD.fullmatch(fold(one)) for one in values)) and (name := _repeated(landed, index)):
-            has_years = all(map(any, zip(read_period_ends(values), read_dates(values), strict=True)))
-            split = Answer("split", "--column", f"as_of={columns.label(index)}", "--split-by-date")
-            confirm("periods", fold(header), *[split] * has_years, line=columns.header.line, header=header, name=name)
+        is_a_period = is_headed or all(_PERIOD.fullmatch(fold(one)) for one in values)
+        if (is_a_period or is_a_view) and (name := _repeated(landed, index)):
+            answers = _answers(columns, index, values, is_a_period)
+            confirm("periods", fold(header), *answers, line=columns.header.line, header=header, name=name)
             return
+
+
+def _answers(columns: Columns, index: int, values: list[str], is_a_period: bool) -> list[Answer]:
+    if is_a_period and all(map(any, zip(read_period_ends(values), read_dates(values), strict=True))):
+        return [Answer("split", "--column", f"as_of={columns.label(index)}", "--split-by-date")]
+    # The source would remember to skip a month, and that month comes round again.
+    if len(values) > _MOST_OFFERED or (
+        is_a_period and any(re.search(rf"\d|^({_MONTHS})", fold(one)) for one in values)
+    ):
+        return []
+    rests = {one: [other for other in values if other != one] for one in values}
+    return [skipping("alone", columns, index, rest, cell=one) for one, rest in rests.items() if rest]
 
 
 def check_dated_tables(database: DuckDBPyConnection, tables: list[Table]) -> None:

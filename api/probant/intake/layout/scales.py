@@ -51,7 +51,9 @@ def row_scales(landed: Landed) -> dict[str, Decimal]:
     return {cell: unit.scale or ONE for cell, unit in units.items() if unit}
 
 
-def stated_scale(columns: Columns, around: list[list[Record]], names: list[str], is_settled: bool) -> Decimal | None:
+def stated_scale(
+    columns: Columns, around: list[list[Record]], asides: list[Record], names: list[str], is_settled: bool
+) -> Decimal | None:
     """That of the header, else of the nearest lines that give one, else of the sheet's name.
 
     `names` are the sheet's and the file's. A text that may give one is asked about, unless the user has settled it.
@@ -68,7 +70,9 @@ def stated_scale(columns: Columns, around: list[list[Record]], names: list[str],
     texts = [Record(columns.header.line, [header]), *(title for titles in around for title in titles)]
     file = header_unit(names[1])
     names = names if file.currency and (file.scale or 1) > 1 else names[:1]  # As in loans_kEUR.csv.
-    for record, scale in [] if is_settled else scale_hints(texts + [Record(0, [name]) for name in names])[:1]:
+    hints = scale_hints(texts + [Record(0, [name]) for name in names])
+    hints += [(one, unit.scale) for one in asides for unit in title_units([one]) if unit.scale]
+    for record, scale in [] if is_settled else hints[:1]:
         ask_scale("possible_scale", scale, ONE, line=record.line, text=" ".join(record.filled)[:120])
     return None
 

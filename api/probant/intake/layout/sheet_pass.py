@@ -14,6 +14,7 @@ from probant.intake.formats.grid import Block, Record, Sheet
 from probant.intake.layout import vocabulary
 from probant.intake.layout.claims import LANDED, Claim
 from probant.intake.layout.columns import ColumnError, is_figure
+from probant.intake.layout.extra_rows import skipped
 from probant.intake.layout.lines import Kind, Line, suspects
 from probant.intake.layout.spills import Spill, spills_of
 from probant.intake.layout.tables import ROWS_JUDGED, Table, is_header, read_table
@@ -40,6 +41,7 @@ class Scan:
     claims: list[Claim] = field(default_factory=list)
     breaks: list[int] = field(default_factory=list)  # The positions at which a section may begin.
     footers: list[Record] = field(default_factory=list)
+    last_words: list[str] = field(default_factory=list)  # What follows or surrounds the rows of its last sheet.
 
 
 class Scanner:
@@ -58,14 +60,19 @@ class Scanner:
             if record.line < first.columns.header.line:
                 self._skip(Kind.TITLE if record.filled else Kind.BLANK, record)
         self._open(first)
-        for block in sheet.blocks():
-            block = block.slice(int(np.searchsorted(block.lines, first.columns.header.line, "right")))
+        for record in first.titles:
+            if vocabulary.is_label(text := ": ".join(cell.rstrip(": ") for cell in record.filled), "count_in_words"):
+                self._claim(Kind.COUNT, Line(Record(record.line, [text]), first, False))
+        for last in sheet.blocks():
+            block = last.slice(int(np.searchsorted(last.lines, first.columns.header.line, "right")))
             before = self.scan.rows
             while len(block):
                 block = block.slice(self._read_until_a_change(block))
             if self.scan.rows // _ROWS_PER_MESSAGE > before // _ROWS_PER_MESSAGE:
                 self._progress(f"{self.scan.rows:,} rows read")
         self.scan.footers += self._text
+        ending = self._text or last.slice(-1).records()
+        self.scan.last_words = [*(" ".join(record.filled) for record in ending), *sheet.asides]
         for spill in itertools.chain.from_iterable(self._spills.values()):
             spill.ask()
 
@@ -87,9 +94,12 @@ class Scanner:
             return 1
         was_over = self._has_ended or self._is_foreign
         is_row, done = np.ones(len(block), bool), 0
-        for index, record in _records(block, np.arange(len(block)) if was_over else suspects(block, table)):
+        unwanted = skipped(block, table.columns, self._options.skip)
+        odd = np.arange(len(block)) if was_over else np.union1d(suspects(block, table), unwanted)
+        is_row[unwanted] = False
+        for index, record in _records(block, odd):
             self._count_rows(index - done)
-            is_row[index], done = self._judge(record, block, index), index + 1
+            is_row[index], done = self._judge(record, block, index, is_row[index]), index + 1
             if self._table is not table or was_over != (self._has_ended or self._is_foreign):
                 break
         else:
@@ -104,7 +114,7 @@ class Scanner:
             self._writer.write(landed(table.dittos.filled(rows), table, part_no, others))
         return done
 
-    def _judge(self, record: Record, block: Block, index: int) -> bool:
+    def _judge(self, record: Record, block: Block, index: int, is_wanted: bool) -> bool:
         """Account for one record, and say whether it is landed."""
         if not record.filled:
             return self._skip(Kind.BLANK, record)
@@ -114,13 +124,21 @@ class Scanner:
                 return self._repeat_header(record)
             if self._may_be_a_header(line) and self._start_another(record, block, index):
                 return False
+        if not is_wanted:
+            self.scan.skipped[Kind.SKIPPED].add(record)
+            return False
         kind = self._kind_of(line)
         if kind is Kind.HEADING and self._may_lack_its_amount(line, block, index):
             kind = Kind.ROW_IN_DOUBT
         if kind in (Kind.TOTAL, Kind.COUNT, *LANDED[1:]):
             self._claim(kind, line)
-        if kind is Kind.NOTE and line.gives_a_currency and self._table.rows and not self._has_ended:
-            return self._change_currency(record)
+        if (
+            kind is Kind.NOTE
+            and self._table.rows
+            and not self._has_ended
+            and (line.gives_a_currency or line.gives_a_scale)
+        ):
+            return self._change_unit(record)
         if kind not in LANDED:
             self._has_ended |= line.label == "grand_total" and self._table.rows > 0
             return self._skip(kind, record)
@@ -185,7 +203,7 @@ class Scanner:
         self._has_ended = self._is_foreign = False
         return self._skip(Kind.HEADER, record)
 
-    def _change_currency(self, record: Record) -> bool:
+    def _change_unit(self, record: Record) -> bool:
         """The rows below it make a table of their own. If there are none, it and the text above it are footers."""
         if not self._was_seen(record):
             text = list(self._text)

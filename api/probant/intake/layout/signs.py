@@ -21,7 +21,7 @@ _HEADER = re.compile(
     r"( (du |de l )?(indicator|ind|flag|code|kennzeichen|kz|solde|montant))?"
 )
 _ANOTHER_MEANING = re.compile(r"\b(rating|notation|grade|term|terme|tenor|maturity|duration|horizon)\b")
-_IS_NEGATIVE = r"regexp_matches(amount, '^[^0-9]*[-−(]|[-−]\s*$')"
+IS_NEGATIVE = r"regexp_matches(amount, '^[^0-9]*[-−(]|[-−]\s*$')"
 _IS_NOT_ZERO = "regexp_matches(amount, '[1-9]')"
 
 
@@ -55,9 +55,9 @@ def settle_signs(landed: Landed, is_named: bool) -> dict[str, Decimal]:
     minus = {cell for cell, side in sides.items() if side < 0}
     if not minus:
         return {}
-    negative = set(landed.values("sign", f"{_IS_NOT_ZERO} and {_IS_NEGATIVE}"))
+    negative = set(landed.values("sign", f"{_IS_NOT_ZERO} and {IS_NEGATIVE}"))
     if negative == minus != set(cells) and minus.isdisjoint(
-        landed.values("sign", f"{_IS_NOT_ZERO} and not {_IS_NEGATIVE}")
+        landed.values("sign", f"{_IS_NOT_ZERO} and not {IS_NEGATIVE}")
     ):
         return {}  # The amounts already bear these signs.
     if not is_named and (negative or minus == set(cells)):

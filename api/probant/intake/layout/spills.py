@@ -11,8 +11,8 @@ from probant.intake.layout import vocabulary
 from probant.intake.layout.columns import FIGURE, Columns
 from probant.intake.questions import confirm
 
-_THOUSANDS = r"^[^0-9]{0,5}[1-9][0-9]{0,2},[0-9]{3}(\.[0-9]+)?[^0-9]{0,5}$"
-_DECIMALS = r"^[^0-9]{0,5}[0-9][0-9. ']*,[0-9]{1,3}[^0-9]{0,5}$"
+_THOUSANDS = r"^[^0-9]{0,5}[1-9][0-9]{0,2},[0-9]{3}(\.[0-9]+)?[^0-9%]{0,5}$"
+_DECIMALS = r"^[^0-9]{0,5}[0-9][0-9. ']*,[0-9]{1,3}[^0-9%]{0,5}$"
 _WORDS = r"\pL{4}|^[A-Z]{3}$"
 _FIELDS_OF_WORDS = ("as_of", "counterparty", "name", "parent", "aliases", "guarantor", "country")
 

@@ -28,6 +28,7 @@ _ANOTHER_DATE = re.compile(
 )
 _MONEY_WORDS = re.compile(
     r"\b(amounts?|figures|values?|exposures?|balances?|holdings|positions|limite?s|plafonds|montants?|valeurs?|chiffres|encours|donnees"
+    r"|loans|prets|kredite|darlehen"
     r"|expositions?|importes|importi|cifras|bedragen|betrage|werte|angaben|units?|unite|einheit|expressed|exprimes?)\b"
 )
 _CURRENCY_LABEL = re.compile(
@@ -46,9 +47,9 @@ _OTHER_POWER = re.compile(
 )
 _LOOSE = {
     "100": r"\b(hundreds|centaines|in hundert)\b",
-    "1000": r"[a-z]{4} k$|\[[kt]\]|\(t\)$",
-    "1000000": r"[a-z]{4} mm?$|\[m\]",
-    "0.01": r"[(\[](p|ct)[)\]]$",
+    "1000": r"([a-z]{4} |[a-z]_|amt )k$|\[[kt]\]|\(t\)$",
+    "1000000": r"([a-z]{4} |[a-z]_|amt )mm?$|\[m\]",
+    "0.01": r"[(\[](p|ct)[)\]]$|[ _(](cts|minor([ _]units?)?)\)?$",
 }
 _LONGEST_TITLE = 250
 

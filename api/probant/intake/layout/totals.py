@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import re
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -11,17 +12,20 @@ from duckdb import DuckDBPyConnection
 from probant.book.catalog import Part, Remark
 from probant.intake.formats.grid import Record
 from probant.intake.layout.claims import Claim
-from probant.intake.layout.hidden_sums import hidden_sums, sections_of
+from probant.intake.layout.columns import is_blank
+from probant.intake.layout.hidden_sums import Traits, hidden_sums, sections_of
 from probant.intake.layout.lines import Kind
 from probant.intake.layout.sheet_pass import Scan
 from probant.intake.layout.sifting import Sifting, is_near, sift
 from probant.intake.layout.spans import Match, Rates, Spans, Stated
 from probant.intake.layout.sums import stretches_by_currency
 from probant.intake.layout.values import read_amounts
+from probant.intake.questions import confirm
 
-_ROW = "file_row_number, part_no, line, counterparty, amount, exposure_id"
+_ROW = "file_row_number, part_no, line, counterparty, amount, exposure_id, product"
+_A_GROUP = re.compile(r"(?i)\b(groupe?|gruppe|konzern)\b")
 _MISSES_TOLD = 20
-_MOST_FOOTERS = 5
+_MOST_FOOTERS = _MOST_FLUKES = 5
 _MOST_ROWS_SEARCHED = 10_000
 
 
@@ -39,6 +43,7 @@ class _Row(NamedTuple):
     name: str | None
     figure: str | None
     exposure_id: str | None
+    product: str | None
 
 
 def check_totals(database: DuckDBPyConnection, scan: Scan, parts: list[Part], rates: Rates) -> Verdict:
@@ -100,11 +105,15 @@ class _Checker:
         return [one for one, _ in sections_of(self._as_lines(self._rows("true"), Kind.HEADING_IF_SUM))]
 
     def _doubt_hidden_sums(self) -> None:
-        """With no total to judge by, they may as well be companies."""
-        if not 2 < self.scan.rows <= _MOST_ROWS_SEARCHED:
+        """With no total to judge by, they may as well be companies. Those of a large file are too many to review."""
+        rows = self._rows(f"exposure_id is null and file_row_number < {_MOST_ROWS_SEARCHED}")
+        lines = self._as_lines(rows, Kind.ROW_IN_DOUBT) if len(rows) > 2 else []
+        sums = hidden_sums(lines, _traits(rows))
+        if self.scan.rows > _MOST_ROWS_SEARCHED and len(sums) > _MOST_FLUKES:
+            confirm("hidden_sums", "", line=sums[0].claim.record.line, name=sums[0].claim.name)
             return
         told = {(one.sheet, one.line) for one in self.found.remarks if one.code == "doubtful_total"}
-        for one in hidden_sums(self._as_lines(self._rows("exposure_id is null"), Kind.ROW_IN_DOUBT)):
+        for one in sums:
             if (self.parts[one.claim.part_no].sheet, one.claim.record.line) not in told:
                 self._remark("doubtful_total", one, None)
 
@@ -182,3 +191,12 @@ class _Checker:
     def _add(self, **facts: Any) -> None:
         file = next(iter(self.parts.values())).file
         self.found.remarks.append(Remark.model_validate({"file": file, "part_nos": list(self.parts)} | facts))
+
+
+def _traits(rows: list[_Row]) -> Traits:
+    blanks = {product for product in {row.product for row in rows} if is_blank((product or "").strip())}
+    return [
+        {row.position for row in rows if row.product in blanks},
+        {row.position for row in rows if row.name and not row.name[0].isspace()},
+        {row.position for row in rows if row.name and _A_GROUP.search(row.name)},
+    ]

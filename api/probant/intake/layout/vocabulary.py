@@ -16,6 +16,9 @@ from probant.model.headers import BRACKETS, header_words, phrases
 
 _LANGUAGES = re.compile(r" / | - |\n")
 _DATED = re.compile(r"(\b(as (of|at|on)|at|au|per|zum) )?\b\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}\b")
+_SO_MANY_OF = re.compile(
+    r"(?i)\b(?:page|seite|showing|rows)\W(?:\d+ ?(?:-|to) ?)?(\d{1,9}) ?(?:of|sur|von|/) ?(\d{1,9})\b(?!/)"
+)
 _LONGEST_HEADER = 200
 BEST = 100
 
@@ -80,6 +83,14 @@ def names_a_part(cell: str) -> bool:
     """As "of which secured" and "dont Aster SA" do, and the company "Davon Holdings Ltd" does not."""
     may_be_a_company = cell.lstrip().startswith(("Dont ", "DONT ", "Davon ", "DAVON "))
     return is_label(cell, "part") and not (may_be_a_company and split_legal_form(fold(cell))[1])
+
+
+def notice_of_more(texts: list[str]) -> str | None:
+    """The text that says that rows are missing, as a last "Page 1 of 2" or a database's error does."""
+    counts = [count for text in texts for count in _SO_MANY_OF.finditer(text)]
+    if counts and int(counts[-1][1]) < int(counts[-1][2]):
+        return counts[-1][0]
+    return next((text[:120] for text in texts if is_label(text, "cut_short")), None)
 
 
 @functools.cache

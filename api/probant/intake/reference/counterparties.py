@@ -1,5 +1,6 @@
 """The reference list of counterparties: checked as a whole, with each one's parent and top parent resolved."""
 
+import re
 from decimal import ROUND_HALF_UP, Decimal
 
 import pyarrow as pa
@@ -74,6 +75,7 @@ def _entries(listing: Listing, options: LoadOptions, offset: int, name_the_file:
         cells[name] = ["" if is_blank(cell) or is_none(cell) or is_error(cell) else cell for cell in cells[name]]
     cells["country"] = listing.cells("country")  # NA is Namibia.
     cells["parent"] = ["" if cell == "0" else cell for cell in cells["parent"]]
+    cells["aliases"] = [re.sub(r"\s*[;\n]", "|", cell) for cell in cells["aliases"]]
     cells["lei"] = ["".join(lei.split()).upper() for lei in cells["lei"]]
     limits = read_limits(listing, options)
     prefix = "".join(f"{name}, " for name in (listing.original.name, listing.sheet.name) if name and name_the_file)
@@ -178,7 +180,6 @@ def _refuse(listings: list[Listing], faults: list[str]) -> None:
 
 def _landed(entry: Entry) -> dict[str, object]:
     return {name: entry.cells[name] or None for name in _TEXT_FIELDS} | {
-        "aliases": entry.cells["aliases"].replace(";", "|") or None,
         "line": entry.line,
         "other": entry.other,
         "parent_line": entry.parent.line if entry.parent else None,

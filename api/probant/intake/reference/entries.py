@@ -22,7 +22,7 @@ class Entry:
 
     @property
     def aliases(self) -> list[str]:
-        return [alias.strip() for alias in self.cells["aliases"].replace(";", "|").split("|") if name_key(alias)]
+        return [alias.strip() for alias in self.cells["aliases"].split("|") if name_key(alias)]
 
 
 class Finder:

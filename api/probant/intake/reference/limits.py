@@ -3,11 +3,13 @@
 import re
 from decimal import Decimal
 
+from probant.intake.formats.grid import Record
 from probant.intake.layout.columns import is_blank
 from probant.intake.layout.conventions import mark_of
 from probant.intake.layout.number_formats import Shown, scale_shown
-from probant.intake.layout.titles import title_units
-from probant.intake.layout.units import Unit, currency_code, is_dollar, split_unit
+from probant.intake.layout.scales import ask_scale
+from probant.intake.layout.titles import scale_hints, title_units
+from probant.intake.layout.units import Unit, currency_code, header_unit, is_dollar, split_unit
 from probant.intake.layout.values import read_amounts, read_symbols
 from probant.intake.layout.vocabulary import is_label
 from probant.intake.options import LoadOptions
@@ -22,6 +24,9 @@ def read_limits(listing: Listing, options: LoadOptions) -> list[Decimal | None]:
     if not any(cells):
         return [None] * len(cells)
     stated = next((unit.scale for unit in _stated_units(listing) if unit.scale), None)
+    texts = [Record(listing.columns.header.line, [listing.columns.title_of("limit")]), *_lines_around(listing)]
+    for record, hinted in [] if stated or options.scale else scale_hints(texts)[:1]:
+        ask_scale("possible_scale", hinted, Decimal(1), line=record.line, text=" ".join(record.filled)[:120])
     by_line = listing.sheet.scaled.get(listing.columns.found["limit"], {})
     formats = {by_line.get(row.line, Shown()) for row, cell in zip(listing.rows, cells, strict=True) if cell}
     scale = options.scale or scale_shown(formats, stated, listing.columns.title_of("limit")) or Decimal(1)
@@ -70,5 +75,8 @@ def _cells(listing: Listing) -> list[str]:
 
 
 def _stated_units(listing: Listing) -> list[Unit]:
-    titles = [record for record in listing.sheet.sample if record.line < listing.columns.header.line]
-    return [split_unit(listing.columns.title_of("limit"))[0], *title_units(titles + listing.footers)]
+    return [header_unit(listing.columns.title_of("limit")), *title_units(_lines_around(listing))]
+
+
+def _lines_around(listing: Listing) -> list[Record]:
+    return [record for record in listing.sheet.sample if record.line < listing.columns.header.line] + listing.footers

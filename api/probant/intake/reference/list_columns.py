@@ -7,8 +7,9 @@ from probant.intake.layout import vocabulary
 from probant.intake.layout.columns import is_blank, is_figure
 from probant.intake.options import LoadOptions
 from probant.intake.questions import Answer, confirm
-from probant.intake.reference.entries import Entry, Finder
+from probant.intake.reference.entries import Entry, Finder, name_key
 from probant.intake.reference.table import Listing
+from probant.model.folding import LEGAL_FORMS
 from probant.model.policy import Policy
 
 _VALUES_JUDGED = 2000
@@ -21,6 +22,8 @@ def account_for_columns(
     listing: Listing, entries: list[Entry], finder: Finder, options: LoadOptions, policy: Policy
 ) -> None:
     """Each is asked about, or else kept as a field and reported. Naming `parent` or `limit` settles all of its kind."""
+    _check_filled_down(listing, entries)
+    _check_aliases(listing, entries)
     for index in listing.unused:
         header, label = listing.columns.headers[index], listing.columns.label(index)
         cells = [(entry, row.cell(index)) for entry, row in zip(entries, listing.rows, strict=True)]
@@ -42,6 +45,35 @@ def account_for_columns(
     if listing.unused:
         kept = listing.columns.listed(listing.unused)
         listing.notes.append(f"Kept as fields of the list: {kept}. To ask about one, declare it in the policy.")
+
+
+def _check_filled_down(listing: Listing, entries: list[Entry]) -> None:
+    """A pivot table has the group on the left, and writes it on its first member alone."""
+    found, parents = listing.columns.found, [entry.cells["parent"] for entry in entries]
+    named = list(filter(None, parents))
+    if parents[0] and found["parent"] < found["name"] and len(set(named)) == len(named) < len(parents):
+        heads = {entry.parent for entry in entries}
+        for entry, row in zip(entries, listing.rows, strict=False):
+            if not entry.cells["parent"] and entry not in heads:
+                confirm(
+                    "blank_parents",
+                    "",
+                    line=row.line,
+                    name=entry.cells["name"],
+                    header=listing.columns.title_of("parent"),
+                )
+                return
+
+
+def _check_aliases(listing: Listing, entries: list[Entry]) -> None:
+    """In "Oak, Inc." a comma parts nothing, nor where some cell uses a bar or a semicolon."""
+    if any(entry.aliases[1:] for entry in entries):
+        return
+    for entry, row in zip(entries, listing.rows, strict=False):
+        pieces = re.split(", ?| / ", entry.cells["aliases"])
+        if any(name_key(piece) not in ("", *LEGAL_FORMS) for piece in pieces[1:]) and "," not in entry.cells["name"]:
+            confirm("joined_aliases", "", line=row.line, cell=entry.cells["aliases"])
+            return
 
 
 def _is_described(header: str, policy: Policy) -> bool:

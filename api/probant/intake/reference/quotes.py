@@ -15,6 +15,10 @@ from probant.model.errors import InputError
 ALL = "*"
 _FAR = Decimal("0.2")
 _CLOSE = Decimal("0.01")
+# A euro buys less than one unit of the first, may buy either of the second, and buys more of any other currency.
+_DEARER = {"BHD", "KWD", "OMR", "JOD", "GBP", "GIP", "FKP", "SHP", "CLF", "XAU", "XAG", "XPT", "XPD"}
+_NEAR_PAR = {"EUR", "CHF", "KYD", "XDR"}
+_PAR = Decimal("0.95")
 
 
 class Quote(NamedTuple):
@@ -107,6 +111,15 @@ def _crossed(quotes: list[Quote], base: str) -> list[Quote]:
     return [one._replace(rate=one.rate / euros[one.day].rate) for one in quotes + bases if one.currency != "EUR"]
 
 
+def _ask_about_unquoted_ones(quotes: list[Quote], options: LoadOptions) -> None:
+    for one in quotes:
+        is_odd = one.rate > 1 if one.currency in _DEARER else one.rate < _PAR and one.currency not in _NEAR_PAR
+        if is_odd and not one.official:
+            is_turned = _is_inverted(one, options)
+            other = Answer("upright", "--forget") if is_turned else Answer("inverse", "--invert", one.currency)
+            confirm("odd_rate", one.currency, other, line=one.line, rate=float(one.rate))
+
+
 def _ask_about_far_ones(quotes: list[Quote], options: LoadOptions) -> None:
     """One question for each currency, on its worst line, or one for a file that is all the other way round."""
     far: dict[str, list[tuple[Quote, Decimal]]] = defaultdict(list)
@@ -131,3 +144,4 @@ def _ask_about_far_ones(quotes: list[Quote], options: LoadOptions) -> None:
         confirm("far_rate", about, *others, line=one.line, **facts)
         if is_all and not is_accepted("far_rate", about):
             return
+    _ask_about_unquoted_ones(quotes, options)

@@ -26,7 +26,7 @@ _DEFAULTS = {
 }
 _SHOWN = {
     *("kind", "source", "date", "split_by_date", "replace", "currency", "scale", "decimal", "date_order", "sheet"),
-    *("set", "map", "ignore", "encoding", "separator", "control_total", "control_rows", "forget"),
+    *("set", "map", "ignore", "skip", "encoding", "separator", "control_total", "control_rows", "forget"),
 }
 _MARKS: dict[str, DecimalMark] = {".": ".", ",": ","}
 _FLAG = re.compile(r"`?--column '?([a-z_]+)=|`?--([a-z-]+)`?")
