@@ -11,6 +11,8 @@ from urllib.parse import quote
 import pyarrow.parquet as pq
 import pytest
 from click.testing import CliRunner
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from tests.databases import PASSWORD, bank, postgres_url
 from tests.serving import command
 
@@ -132,6 +134,16 @@ def test_a_query_that_fails_halfway_changes_nothing(desk, loans):
     told = load(desk, "--from", loans.url, "--query", MANY.format(rows=30_000, amount=overflow), *GIVEN, status=2)
     assert "Nothing was loaded" in told and ("overflow" in told or "out of range" in told)
     assert files_of(desk) == before
+
+
+NUMBERS = st.integers() | st.floats() | st.integers(-(10**7), 10**7).map(lambda number: number / 1000)
+KINDS = [NUMBERS, st.integers(), st.decimals(), st.dates(), st.datetimes(), NUMBERS | st.text() | st.binary()]
+
+
+@settings(max_examples=300, derandomize=True, deadline=None, database=None)
+@given(st.one_of([st.lists(st.none() | kind, max_size=4) for kind in KINDS]))
+def test_the_short_cuts_write_each_value_as_the_long_way_does(values):
+    assert extracts._as_texts(values).to_pylist() == [extracts._as_text(value) for value in values]
 
 
 KILLED = """

@@ -6,10 +6,9 @@ import difflib
 import hashlib
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from decimal import Decimal
 from pathlib import Path
-from types import NoneType
 from typing import Any
 
 import pyarrow as pa
@@ -28,8 +27,7 @@ from probant.store.workspace import Workspace
 ROWS_AT_ONCE = 10_000
 _ROWS_BETWEEN_REPORTS = 1_000_000
 _QUERY = re.compile(r"(\s|\(|--[^\n]*\n|/\*.*?\*/)*+(select|with|values|table)\b", re.IGNORECASE | re.DOTALL)
-_PLAIN_TYPES = {NoneType, int, float, Decimal, datetime.date}
-_NOT_YET_PLAIN = rf"[eE]|\.0$|{LIKE_THOUSANDS}"  # Where `str` of such a value may differ from `as_text`.
+_NOT_YET_PLAIN = rf"[eE]|[0-9]{{16}}|{LIKE_THOUSANDS}"  # Where a number's usual text may differ from `as_text`.
 
 
 @contextmanager
@@ -83,7 +81,7 @@ def _select_all(connection: sa.Connection, table: str, warehouse: Warehouse) -> 
 
 def _save(result: sa.CursorResult[Any], path: Path, origin: dict[str, str], progress: Progress) -> int:
     schema, count = pa.schema([(name, pa.string()) for name in result.keys()]), 0  # noqa: SIM118
-    with pq.ParquetWriter(path, schema, write_statistics=False, store_schema=False) as writer:
+    with pq.ParquetWriter(path, schema, use_dictionary=False, write_statistics=False, store_schema=False) as writer:
         writer.add_key_value_metadata(origin)
         for rows in result.partitions(ROWS_AT_ONCE):
             writer.write_batch(pa.record_batch([_as_texts(column) for column in zip(*rows, strict=True)], schema))
@@ -95,15 +93,20 @@ def _save(result: sa.CursorResult[Any], path: Path, origin: dict[str, str], prog
 
 
 def _as_texts(values: Sequence[Any]) -> pa.Array:
-    """`as_text` of each value, which gives a typed number or date one reading. The usual columns take a short cut."""
-    types = set(map(type, values))
-    if types <= {NoneType, str}:
-        return pa.array(values, pa.string())
-    if not types <= _PLAIN_TYPES:
-        return pa.array([_as_text(value) for value in values], pa.string())
-    texts = pa.array([None if value is None else str(value) for value in values], pa.string())
+    """`as_text` of each value, which gives a typed number or date one reading. Arrow writes the usual ones faster."""
+    kind = type(next((value for value in values if value is not None), ""))
+    with suppress(pa.ArrowException, OverflowError):  # In SQLite, a column may mix its types.
+        if kind is Decimal:
+            return _mended(pa.array([None if value is None else str(value) for value in values]), values)
+        if kind in (str, int, float, datetime.date) and (typed := pa.array(values)).type != pa.binary():
+            texts = typed.cast(pa.string())
+            return _mended(texts, values) if typed.type == pa.float64() else texts
+    return pa.array([_as_text(value) for value in values], pa.string())
+
+
+def _mended(texts: pa.Array, numbers: Sequence[Any]) -> pa.Array:
     is_odd = pc.match_substring_regex(texts, _NOT_YET_PLAIN).fill_null(False)
-    mended = [as_text(values[place]) for place in pc.indices_nonzero(is_odd).to_pylist()]
+    mended = [as_text(numbers[place]) for place in pc.indices_nonzero(is_odd).to_pylist()]
     return pc.replace_with_mask(texts, is_odd, pa.array(mended, pa.string()))
 
 
