@@ -21,6 +21,7 @@ test: install
 bench: install
 	$(BIN)/python benchmarks/scale.py $(ROWS)
 	$(BIN)/python benchmarks/analyses.py $(ROWS)
+	$(BIN)/python benchmarks/warehouse.py
 
 lint: install
 	$(BIN)/ruff check .
