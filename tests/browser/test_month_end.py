@@ -77,6 +77,10 @@ def test_from_an_empty_workspace_to_a_signed_pack(tmp_path, browse, look):
         press(page, "Read again")
         built(page, "Load and build")
 
+        too_large = {"headers": {"Accept": "text/html", "Accept-Language": "fr"}, "data": bytes(2**21)}
+        refused = page.request.post("/policy", **too_large)
+        assert refused.status == 413 and "<h1>" in refused.text() and "(1 Mo)" in refused.text()
+
         follow(page, "Review queue")
         expect(page.locator("details", has_text="TEST DO NOT USE").first).to_contain_text("Exclude the row")
         with page.expect_download() as download:

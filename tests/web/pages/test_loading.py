@@ -102,3 +102,10 @@ def test_next_months_file_takes_no_source_by_default(empty, visit):
     assert "bonds (new)" in visitor.post(address, action="check", source="loans", new_source="bonds")
     visitor.post(address, action="load", source="loans")
     assert [one.source for one in read_catalog(empty.workspace).deliveries] == ["loans", "loans"]
+
+    drop(visitor, "april.csv", b"name,amount,date\nA,3 EUR,2026-04-30\n")
+    assert "Stop carrying it forward" in visitor.post(visitor.path, action="load", new_source="bonds")
+    assert "Carry it forward again" in visitor.post("/data/sources", source="loans", reason="Sold")
+    assert [one.source for one in max(read_catalog(empty.workspace).books().items())[1]] == ["bonds"]
+    visitor.post("/data/sources", source="loans", action="resume")
+    assert read_catalog(empty.workspace).retired == {}

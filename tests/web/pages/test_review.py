@@ -58,7 +58,8 @@ def test_two_sources_are_settled_by_the_form_that_the_queue_draws(built_once, vi
     said = steward.post("/data/review?kind=overlap", **form)
     assert "bonds repeats the deals that it shares with loans" in said and "Decided" in said
     for language in ("en", "fr"):
-        assert "Acacia (loans 17)" in steward.get(f"/data/review?lang={language}")
+        text = steward.get(f"/data/review?lang={language}")
+        assert "Acacia (loans 17)" in text and "`probant" not in text
     assert 'name="name" value="id:17@loans"' in steward.html and 'name="date" value="2025-11-30"' in steward.html
     service.store.close()
 

@@ -88,6 +88,7 @@ def test_a_full_disk_changes_nothing_and_the_edit_can_be_made_again(bare, monkey
         ("limits.equivalent_countries", '["Atlantis"]', "no country"),
         ("fields.branch", '{ type = "category" }', "no source has a column"),
         ("limits.rules.Cap", '{ plan = { measures = [{ sum = "nothing" }] }, max = 1 }', "nothing"),
+        ("reporting_currency", '"QQQ"', "no currency"),
         ("llm.providers", "[]", "not a key that can be edited"),
     ],
 )

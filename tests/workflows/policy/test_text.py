@@ -1,9 +1,11 @@
 import re
 from decimal import Decimal
+from string import Formatter
 
 import pytest
 
 from probant.model.errors import InputError
+from probant.model.worded import messages
 from probant.workflows.policy.text import read_value, value_at, with_value
 
 RULE = {"name": "Cap", "plan": {"measures": [{"sum": "exposure"}], "by": ["country"]}, "max": 5}
@@ -18,6 +20,7 @@ LAYOUTS = [
     "# First\n[[limits.rules]]\nname = 'cap'\nplan = { measures = [{ sum = 'exposure' }] }\nmax = 1\n# On\n[ledger]\n",
 ]
 SETTINGS = [
+    (["freshness_sla_days"], 10),
     (["limits", "tier1"], Decimal("400000000.25")),
     (["limits", "tier1"], {"2025-12-31": 1, "2026-03-31": 2}),
     (["limits", "exempt_counterparties"], ['État "x"\n[access]', "#1\\"]),
@@ -43,3 +46,9 @@ def test_a_key_is_set_then_taken_out_in_any_layout_and_comments_stay(text, key, 
 def test_a_value_is_one_value(text):
     with pytest.raises(InputError, match="not a TOML value"):
         read_value(text)
+
+
+def test_each_message_has_both_languages_and_no_unfilled_slot():
+    for key, said in messages().items():
+        en, fr = ({part[1] for part in Formatter().parse(" ".join(said[one])) if part[1]} for one in ("en", "fr"))
+        assert fr <= en, key

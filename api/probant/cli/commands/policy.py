@@ -8,7 +8,7 @@ from probant.cli.policy_edits import say_outcome
 from probant.cli.printing import print_json, print_table, say
 from probant.service import Service
 from probant.store.workspace import Workspace
-from probant.workflows.policy.draft import Change, Setting, draft_policy
+from probant.workflows.policy.draft import ChangedSetting, Setting, draft_policy
 from probant.workflows.policy.edits import all_edits, approve_edit, edit_policy, reject_edit
 from probant.workflows.policy.effect import effect_of
 
@@ -74,5 +74,5 @@ def reject(workspace: Workspace, number: int, author: str, reason: str) -> None:
     say_outcome(reject_edit(Service(workspace), number, author, reason))
 
 
-def _said(changes: list[Change]) -> str:
+def _said(changes: list[ChangedSetting]) -> str:
     return "; ".join(f"{'.'.join(one.key)}: {one.before or 'unset'} -> {one.value or 'unset'}" for one in changes)

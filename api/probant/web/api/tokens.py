@@ -1,4 +1,4 @@
-"""Listing and revoking tokens. They are made on the command line, so that no secret travels in a reply."""
+"""Listing and revoking tokens. Only a command or the page for people makes one, so no secret travels in JSON."""
 
 from typing import Literal
 

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 
 from probant.book.catalog import read_catalog
 from probant.intake.deliveries.originals import original_file
-from probant.intake.deliveries.withdrawal import withdraw
+from probant.intake.deliveries.withdrawal import resume, retire, withdraw
 from probant.model.errors import NotFoundError
 from probant.store.event_search import search_events
 from probant.web.roles import needs
@@ -61,6 +61,17 @@ def original(delivery_id: str, part_no: int) -> Response:
 def take_back(delivery_id: str) -> ResponseReturnValue:
     withdraw(service().workspace, delivery_id, user=signer(), reason=request.form.get("reason", ""))
     return redirect(url_for(".page", withdrawn=delivery_id), 303)
+
+
+@blueprint.post("/sources")
+@needs("steward")
+def retire_or_resume() -> ResponseReturnValue:
+    workspace, source = service().workspace, request.form.get("source", "")
+    if request.form.get("action") == "resume":
+        resume(workspace, source, user=signer())
+    else:
+        retire(workspace, source, user=signer(), reason=request.form.get("reason", ""))
+    return redirect(url_for("loading.page"), 303)
 
 
 @blueprint.post("/releases/<release_id>/rollback")

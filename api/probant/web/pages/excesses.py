@@ -4,8 +4,10 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 from pydantic import ValidationError
 
+from probant.engine.limits.line import LimitLine
 from probant.engine.limits.picking import lines_asked
 from probant.engine.limits.wording import quantity, sentence
+from probant.engine.request import Request
 from probant.model.errors import InputError
 from probant.model.policy.limit_rules import LEGAL
 from probant.model.worded import WordedError
@@ -34,7 +36,7 @@ def page(error: InputError | None = None) -> str:
             "status": one.status,
             "text": sentence(asked.words, one.figure(asked)),
             "is_legal": one.rule == LEGAL,
-            "address": url_for(".form", rule=one.rule, key=[one.party] if one.number else _keys(one.keys)),
+            "address": url_for(".form", rule=one.rule, key=_keys(asked, one)),
         }
         for one in sorted((one for one in lines if one.status != "within"), key=lambda one: one.rank)[:PAGE_SIZE]
     ]
@@ -77,5 +79,8 @@ def decide(number: int) -> ResponseReturnValue:
     return redirect(url_for(".page"), 303)
 
 
-def _keys(keys: dict[str, str | None]) -> list[str]:
-    return [BLANK if one is None else one for one in keys.values()]
+def _keys(asked: Request, line: LimitLine) -> list[str]:
+    """As they are typed. A name that others bear comes with what tells it apart."""
+    if not line.own and (known := asked.directory.by_key.get(line.party or "")):
+        return [asked.directory.label(known)]
+    return [BLANK if one is None else one for one in line.keys.values()]

@@ -4,7 +4,9 @@ from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from probant.book.catalog import read_catalog
+from probant.book.seeds import code_of
 from probant.model.errors import InputError
+from probant.model.fields import CODED
 from probant.model.folding import fold
 from probant.model.policy import Policy
 from probant.model.policy.fields import Declaration
@@ -55,11 +57,14 @@ def propose() -> ResponseReturnValue:
             raise WordedError("field_taken", name=name)
         if "remove" in request.form:
             return [setting("fields", _key(name, policy), to=None)]
+        kept = policy.fields.get(_key(name, policy), Declaration())
         values: dict[str, list[str]] = {}
         for line in lines("values"):
             code, _, value = (part.strip() for part in line.rpartition("="))
             if not value:
                 raise WordedError("not_a_line", text=line[:80])
+            if name in CODED and value not in kept.values:  # "Italie" is IT, and no new country.
+                value = policy.all_fields[name].value_of(value) or code_of(name, value) or value
             values.setdefault(value, []).extend(filter(None, [code]))
         parts = {part: request.form.get(part, "").strip() for part in ("type", "column")}
         given = {**parts, "words": lines("words"), "order": lines("order"), "values": values}

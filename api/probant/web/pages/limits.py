@@ -1,5 +1,7 @@
 """Setting Tier 1, the limits, and the facts that only the bank can state."""
 
+from typing import Any
+
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
@@ -80,8 +82,9 @@ def propose_rule() -> ResponseReturnValue:
         plan = own.plan if own and not asked else read_plan(asked, next(iter(thresholds.values())), contents)[0]
         given = [row for row in rows("key", "since", "own") if row[2]]
         own_lines = {key: dated([row[1:] for row in given if row[0] == key]) for key, *_ in given}
-        kept = {"is_floor": request.form.get("bound") == "min", "early_warning": own and own.early_warning}
-        made = draft_rule(name, plan, thresholds, own_lines, contents, language(), **kept)  # type: ignore[arg-type]
+        kept: dict[str, Any] = {"is_floor": request.form.get("bound") == "min"}
+        kept["early_warning"] = own and own.early_warning
+        made = draft_rule(name, plan, thresholds, own_lines, contents, language(), **kept)
         return [] if made == own else [rule_setting(made, contents, language())]
 
     return proposing(read, rule)
@@ -91,14 +94,15 @@ def propose_rule() -> ResponseReturnValue:
 @needs("reader")
 def facts(error: InputError | None = None) -> str:
     about = {"release": service().release(), "status": read_status(service())}
-    return render_template("policy/facts.html", limits=service().workspace.policy().limits, error=error, **about)
+    return render_template("policy/facts.html", policy=service().workspace.policy(), error=error, **about)
 
 
 @blueprint.post("/facts")
 @needs("steward")
 def propose_facts() -> ResponseReturnValue:
     def read() -> list[Setting]:
-        return changed(
+        currency, days = request.form.get("reporting_currency", ""), request.form.get("freshness_sla_days", type=int)
+        return changed(reporting_currency=currency.strip().upper(), freshness_sla_days=days) + changed(
             "limits",
             protection=request.form.get("protection") or None,
             undrawn=request.form.get("undrawn") or None,

@@ -13,7 +13,8 @@ from probant.web.ui.texts import t
 TOPICS = {
     "data": ("load", "withdrawal", "retirement", "resumption", "build", "rollback", "prune", "upgrade"),
     "corrections": (
-        *("correction", "correction_approved", "correction_withdrawn", "withdrawal_asked", "withdrawal_rejected"),
+        *("correction", "correction_approved", "correction_withdrawn"),
+        *("withdrawal_asked", "withdrawal_rejected"),
     ),
     "policy": (
         *("policy_edit", "policy_edit_approved", "policy_edit_rejected"),
@@ -37,13 +38,13 @@ def _subject(kind: str, content: dict[str, Any]) -> list[object]:
         case "load":
             return [_joined(*one.get("files", {}).values(), *_place(one)) for one in content.get("deliveries", [])]
         case "correction":
-            return [_joined(correction(content), content.get("row_id"))]
+            place = content.get("row_id") and t("rows.line", line=content["row_id"].rpartition(":")[2])
+            return [_joined(correction(content), place)]
         case "policy_edit":
             return [change_line(one["key"], one["before"], one["value"]) for one in content["changes"]]
         case "excess":
-            return [
-                _joined(content["rule"], *content["keys"].values(), content["owner"], formats.day(content["until"]))
-            ]
+            rule = content["rule"] if content["plan"] else t(f"base.{content['rule']}")
+            return [_joined(rule, *content["keys"].values(), content["owner"], formats.day(content["until"]))]
         case "rollback":
             return [f"{content['from']} → {content['to']}"]
     role = content.get("role") and t(f"access.{content['role']}")

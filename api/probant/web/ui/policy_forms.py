@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from decimal import Decimal
+from functools import reduce
 from typing import Any
 
 from flask import render_template, request
@@ -40,7 +41,8 @@ def proposing(read: Callable[[], Sequence[Setting]], form_again: Callable[..., s
 
 def preview(settings: Sequence[Setting], seen: str | None, edit: Edit | None = None) -> str:
     """`edit` is one that awaits the viewer's approval."""
-    check_role(settings)
+    if not edit:
+        check_role(settings)
     draft = draft_policy(service(), settings, seen, language())
     effect = effect_of(service(), draft, language(), at_any_cost="at_any_cost" in request.form)
     sent = SETTINGS.dump_json([*draft.changes]).decode()
@@ -48,10 +50,10 @@ def preview(settings: Sequence[Setting], seen: str | None, edit: Edit | None = N
     return render_template("policy/preview.html", draft=draft, effect=effect, sent=sent, edit=edit, is_held=is_held)
 
 
-def changed(section: str, **values: Any) -> list[Setting]:
+def changed(*section: str, **values: Any) -> list[Setting]:
     """A key that keeps its value is left as it was typed, or unset."""
-    now = getattr(service().workspace.policy(), section)
-    return [setting(section, key, to=value) for key, value in values.items() if value != getattr(now, key)]
+    now = reduce(getattr, section, service().workspace.policy())
+    return [setting(*section, key, to=value) for key, value in values.items() if value != getattr(now, key)]
 
 
 def amount(name: str, unit: str = "") -> Decimal | None:

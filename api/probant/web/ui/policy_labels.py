@@ -19,7 +19,7 @@ from probant.workflows.policy.text import RULES, read_value
 def key_label(key: list[str]) -> str:
     if key[:2] == RULES:
         return t("policy.rule_named", name=key[2])
-    return t("policy.field_named", name=field_label(key[1])) if key[0] == "fields" else t(f"policy.{key[1]}")
+    return t("policy.field_named", name=field_label(key[1])) if key[0] == "fields" else t(f"policy.{key[-1]}")
 
 
 def change_line(key: list[str], before: str | None, after: str | None) -> str:
@@ -35,7 +35,7 @@ def value_lines(key: list[str], text: str | None) -> list[str]:
     if key[0] == "fields":
         parts = [f"{t(f'fields.{part}')} · {_said(one)}" for part, one in value.items() if part != "values"]
         return parts + [f"{_said(codes or [name])} → {name}" for name, codes in value.get("values", {}).items()]
-    return _amounts(value, "ratio" if key[1] == "early_warning" else "")
+    return _amounts(value, "ratio" if key[-1] == "early_warning" else "")
 
 
 def rule_lines(rule: dict[str, Any]) -> list[str]:

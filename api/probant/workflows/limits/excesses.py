@@ -117,20 +117,16 @@ def _line_named(request: Request, asked: Asked) -> LimitLine:
     rules = {fold(one.own.name): one for one in rules_in_force(request)}
     name = fold(asked.rule)
     if name == fold(LEGAL):
-        raise InputError(
-            "A bank cannot approve its own breach of the legal limit.",
-            "Report it to the supervisor, who may allow time to come back (CRR Article 396(1)).",
-        )
+        raise WordedError("legal_excess")
     if name not in (*PARTIES, *rules):
         known = ", ".join([*PARTIES, *(one.own.name for one in rules.values())])
         raise NotFoundError(f"This release has no limit named {asked.rule!r}.", f"Its limits are: {known}.")
     by = [name] if name in PARTIES else rules[name].own.plan.by
     if len(asked.keys) != len(by):
-        wanted = f"Name its {' and its '.join(by)}." if by else "Name nothing after it."
-        raise InputError(f"An excess is on one line of {asked.rule}.", wanted)
+        raise WordedError("excess_keys" if by else "excess_no_keys", rule=asked.rule, keys=", ".join(by))
     line = _party_line(request, name, asked.keys[0]) if name in PARTIES else _rule_line(rules[name], asked.keys)
     if line is None:
-        raise InputError(f"{asked.rule} does not apply to {', '.join(asked.keys) or 'any row'}.")
+        raise WordedError("excess_outside", rule=asked.rule, keys=", ".join(asked.keys) or BLANK)
     return line
 
 

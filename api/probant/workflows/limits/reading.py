@@ -10,12 +10,9 @@ from probant.language.questions import read_question, scan_question
 from probant.language.questions.quantities import Quantity
 from probant.language.rendering import reading_of
 from probant.model.analysis import Analysis, Measure
-from probant.model.errors import InputError
 from probant.model.plan import Language, Plan
 from probant.model.units import unit_of
 from probant.model.worded import WordedError
-
-_EXAMPLES = 'Say what to measure, such as "exposure by country outside France" or "NPL ratio".'
 
 
 def read_plan(words: str, threshold: str, contents: Contents) -> tuple[Analysis, Language]:
@@ -23,15 +20,14 @@ def read_plan(words: str, threshold: str, contents: Contents) -> tuple[Analysis,
     reading = read_question(words, contents)
     if not reading.plan:
         assert reading.refusal
-        choices = [without_date(one.reading) for one in reading.refusal.choices]
-        offered = "Use the words that you mean:\n" + "\n".join(f"  {one}" for one in choices)
-        raise InputError(reading.refusal.reason, offered if choices else _EXAMPLES)
+        choices = "".join(f"\n  {without_date(one.reading)}" for one in reading.refusal.choices)
+        raise WordedError("unclear_limit" if choices else "unread_limit", cause=reading.refusal.reason, choices=choices)
     query = query_of(reading.plan)
     if query.intent != "analysis" or query.assume or "date" in query.by:
-        raise InputError(f"“{words}” asks for a report, a trend or a what-if, and not for a measure.", _EXAMPLES)
+        raise WordedError("no_measure", words=words)
     before: date | None = contents.dates[-2] if len(contents.dates) > 1 else None
     if query.date not in (None, contents.dates[-1]) or query.since not in (None, before):
-        raise InputError("A limit holds at every reporting date.", "Leave the date out. --from gives its first day.")
+        raise WordedError("dated_limit")
     query.date = query.since = None
     if reading.plan.intent == "breakdown" and scan_question(words, contents).of_kind("SHARE", "AS_SHARE"):
         query.measures = [{"share": EXPOSURE}]
@@ -40,7 +36,7 @@ def read_plan(words: str, threshold: str, contents: Contents) -> tuple[Analysis,
         is_percent = _quantity(threshold, contents, reading.language).unit == "percent"
         fitting = [one for one in plan.measures if (unit_of(one, contents.policy) == "ratio") == is_percent]
         if len(fitting) != 1 or plan.having or plan.n:
-            raise InputError(f"That is several measures: {said(plan, contents, reading.language)}.", "Name one.")
+            raise WordedError("several_measures", reading=said(plan, contents, reading.language))
         plan = plan.model_copy(update={"measures": fitting})
     return plan, reading.language
 
@@ -71,9 +67,8 @@ def read_amount(text: str, unit: str, contents: Contents, language: Language = "
     else:
         is_fitting = found.unit in ("number", unit)
     if not is_fitting:
-        wanted = "a ratio" if unit == "ratio" else f"in {unit}" if is_money(unit) else f"a number ({unit})"
-        hint = ' For a ratio, say "share of..." or "... as a share of Tier 1".' * (found.unit == "percent")
-        raise InputError(f"This limit is {wanted}, and {text} is not.", f"Give it in that unit.{hint}")
+        key = "no_ratio" if unit == "ratio" else "stray_ratio" if found.unit == "percent" else "other_unit"
+        raise WordedError(key, unit=unit, text=text)
     return Decimal(f"{found.value.normalize():f}")
 
 

@@ -12,10 +12,13 @@ from probant.book.catalog import read_catalog
 from probant.book.seeds import code_of
 from probant.engine.limits.rules import Rule
 from probant.language.words import words_in
+from probant.model.errors import InputError
 from probant.model.plan import Language
 from probant.model.policy import Policy
+from probant.model.policy.limit_rules import LimitRule
 from probant.model.policy.model import Limits
 from probant.model.policy.reading import parse_policy
+from probant.model.units import Checker
 from probant.model.worded import ConflictError, WordedError
 from probant.store.policy_file import policy_text, version_of
 from probant.workflows.limits.standing import request_on
@@ -24,6 +27,8 @@ from probant.workflows.stewardship.context import Desk, release_if_any
 
 # Nothing here names an address, a secret or who may call: those stay with whoever runs the server.
 EDITABLE = (
+    ["reporting_currency"],
+    ["freshness_sla_days"],
     *(["limits", name] for name in Limits.model_fields if name != "rules"),
     [*RULES, "NAME"],
     ["fields", "NAME"],
@@ -41,8 +46,13 @@ class Setting(BaseModel):
     note: str = Field(default="", description="For a rule: its plan in words, which becomes a comment.")
 
 
-class Change(Setting):
+class ChangedSetting(Setting):
     before: str | None
+
+
+def needs_build(settings: Sequence[Setting]) -> bool:
+    """Whether releases freeze any of them."""
+    return any(one.key[0] not in ("monitoring", "access") for one in settings)
 
 
 def setting(*key: str, to: Any, note: str = "") -> Setting:
@@ -53,7 +63,7 @@ def setting(*key: str, to: Any, note: str = "") -> Setting:
 class Draft:
     text: str
     policy: Policy
-    changes: list[Change]
+    changes: list[ChangedSetting]
     seen: str  # The version that it starts from.
 
 
@@ -67,7 +77,7 @@ def draft_policy(desk: Desk, settings: Sequence[Setting], seen: str | None = Non
         if one.key not in EDITABLE and [*one.key[:-1], "NAME"] not in EDITABLE:
             raise WordedError("not_editable", key=".".join(one.key), keys=", ".join(map(".".join, EDITABLE)))
         now, value = value_at(text, one.key), read_value(one.value)
-        if isinstance(one, Change) and read_value(one.before) != now:
+        if isinstance(one, ChangedSetting) and read_value(one.before) != now:
             raise ConflictError("edit_overtaken", key=".".join(one.key))
         if one.key[:2] == RULES and value is not None:
             if not isinstance(value, dict) or "plan" not in value:
@@ -75,7 +85,7 @@ def draft_policy(desk: Desk, settings: Sequence[Setting], seen: str | None = Non
             value = {"name": one.key[2]} | value
         if value != now:
             text = with_value(text, one.key, value, one.note)
-            changes.append(Change(key=one.key, value=written(value), before=written(now), note=one.note))
+            changes.append(ChangedSetting(key=one.key, value=written(value), before=written(now), note=one.note))
     if not changes:
         raise WordedError("nothing_to_change")
     policy = parse_policy(text, desk.workspace.policy_file.name)
@@ -89,9 +99,14 @@ def _check_against_the_book(desk: Desk, before: Policy, policy: Policy, language
     def added(key: str) -> list[Any]:
         return [one for one in getattr(policy.limits, key) or () if one not in (getattr(before.limits, key) or ())]
 
+    if (code := policy.reporting_currency) != before.reporting_currency and not code_of("currency", code):
+        raise WordedError("unknown_currency", name=code)
     for name in added("equivalent_countries"):
         if not code_of("country", name):
             raise WordedError("unknown_country", name=name)
+    for rule in policy.limits.rules:
+        if (fault := _misfit(rule, policy)) and not (rule in before.limits.rules and _misfit(rule, before)):
+            raise WordedError("rule_misfit", name=rule.name, cause=fault)
     is_declared = any(before.fields.get(name) != one for name, one in policy.fields.items())
     if is_declared and (books := gather_inputs(desk.workspace, read_catalog(desk.workspace), [], policy)):
         require_declared_columns(books)
@@ -106,3 +121,12 @@ def _check_against_the_book(desk: Desk, before: Policy, policy: Policy, language
             stray := Rule(request, rule, request.book).stray_lines
         ):
             raise WordedError("stray_line", cause=stray[0])
+
+
+def _misfit(rule: LimitRule, policy: Policy) -> str:
+    """Such as a field that the policy lacks."""
+    try:
+        Checker(policy).analysis(rule.plan, "plan.")
+    except InputError as error:
+        return error.cause
+    return ""

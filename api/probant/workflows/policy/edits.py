@@ -15,14 +15,14 @@ from probant.store import audit
 from probant.store.corrections import Approval, Withdrawal, is_same_person
 from probant.store.database import Store
 from probant.store.policy_file import APPROVED, MADE, REJECTED, save_policy
-from probant.workflows.policy.draft import Change, Draft, Setting, draft_policy
+from probant.workflows.policy.draft import ChangedSetting, Draft, Setting, draft_policy, needs_build
 from probant.workflows.stewardship.context import Desk
 
 
 class Edit(BaseModel):
     id: int
     state: Literal["saved", "awaiting_approval", "rejected"] = Field(description="`saved`: it is in the policy's file.")
-    changes: list[Change]
+    changes: list[ChangedSetting]
     reason: str
     author: str
     made_at: datetime.datetime
@@ -31,8 +31,7 @@ class Edit(BaseModel):
 
     @property
     def needs_build(self) -> bool:
-        """Whether releases freeze what it saved."""
-        return self.state == "saved" and any(one.key[0] not in ("monitoring", "access") for one in self.changes)
+        return self.state == "saved" and needs_build(self.changes)
 
 
 def edit_policy(

@@ -18,7 +18,7 @@ from probant.model.answer import Figure, Status
 from probant.model.plan import Language
 from probant.store.signoffs import standing_signoffs
 from probant.workflows.limits.standing import request_on
-from probant.workflows.policy.draft import Draft
+from probant.workflows.policy.draft import Draft, needs_build
 from probant.workflows.policy.text import RULES
 from probant.workflows.stewardship.context import Desk, release_if_any
 
@@ -47,6 +47,8 @@ class Effect(BaseModel):
 
 def effect_of(desk: Desk, draft: Draft, language: Language = "en", *, at_any_cost: bool = False) -> Effect:
     """It takes up whatever else awaits a build, as the build will."""
+    if not needs_build(draft.changes):
+        return Effect(dates_to_build=[], signed_dates=[])
     trial, words = Trial(desk.store, draft.policy), words_in(language)
     signed = [day for day in trial.dates_to_build if day in standing_signoffs(desk.store)]
     effect = Effect(dates_to_build=trial.dates_to_build, signed_dates=signed)

@@ -4,6 +4,7 @@ from probant.book.build.entered import has_lapsed
 from probant.book.catalog import ENTERED, Catalog, Delivery
 from probant.book.duck import connect, parquet
 from probant.model.errors import InputError, NotFoundError
+from probant.model.worded import WordedError
 from probant.store.corrections import Change
 from probant.workflows.stewardship.cells import CellReader, field_named
 from probant.workflows.stewardship.context import Desk, release_if_any
@@ -25,14 +26,11 @@ def entry_for(desk: Desk, catalog: Catalog, decision: Decision, notes: list[str]
         typed["currency"] = currency
     for needed in (_NAMES, ("amount",), ("currency",)):
         if typed.keys().isdisjoint(needed):
-            raise InputError(f"A deal needs its {needed[0]}.", f"Add {needed[0]}=VALUE.")
+            raise WordedError(f"deal_lacks_{needed[0]}")
     reader = CellReader(typed.values(), fields)
     cells = {name: reader.normalise(name, text, row, blank | typed) for name, text in sorted(typed.items())}
     if "exposure_id" in cells and _has_deal(desk, delivery, cells["exposure_id"]):
-        raise InputError(
-            f"Source {delivery.source} already has a deal {cells['exposure_id']} at {delivery.date}.",
-            "Correct its row with `probant correct set`, or give this one another id.",
-        )
+        raise WordedError("deal_exists", source=delivery.source, deal=cells["exposure_id"], date=delivery.date)
     release = release_if_any(desk)
     if release and (name := cells.get("counterparty")) and not release.contents.directory.find(name):
         notes.append(f"{name!r} is not in the book yet, so it will be a new counterparty.")
