@@ -105,6 +105,14 @@ def test_only_an_edit_that_may_bear_on_a_rule_cleans_the_dates_again(workspace):
     assert service.replay(answer.id).matches
 
 
+def test_with_no_rule_in_force_only_a_test_on_raw_rows_joins_the_cleaning(tmp_path):
+    workspace = Workspace(tmp_path)
+    init_project(workspace)
+    assert not OwnCode.read(workspace).rules_digest
+    (workspace.own_project / "tests/no_blanks.sql").write_text("from {{ ref('rows_to_check') }} where deal is null")
+    assert OwnCode.read(workspace).rules_digest
+
+
 def test_an_error_in_their_model_names_its_line_and_publishes_nothing(workspace):
     before = current_id(workspace)
     edit(workspace, "models/sector_mix.sql", "sum(exposure)", "sum(exposur)")
@@ -163,9 +171,11 @@ def test_init_again_keeps_their_files_and_a_backup_has_only_those(workspace, tmp
         ("Compilation Error in model a (models/a.sql)\n  unexpected '}'\n    line 3\n      from", 3),
         ("Model 'model.bank.a' (models/a.sql) depends on a node named 'fct_x' which was not found", 3),
         ('Error in model a (models/a.sql)\n  Parser Error: syntax error at or near ","\n  LINE 14:   b,, c\n', 2),
+        ("Runtime Error in unit_test t (models/a.yml)\n  Parser Error\n  LINE 20:   b,, c\n", 2),
     ],
 )
 def test_the_line_of_an_error_is_that_of_the_file(tmp_path, error, line):
     (tmp_path / "models").mkdir()
+    (tmp_path / "models/a.yml").write_text("unit_tests:\n  - name: t\n")
     (tmp_path / "models/a.sql").write_text("select a,\n  b,, c\nfrom {{ ref('fct_x') }}\n")
     assert place_of(error, tmp_path) == f"models/a.sql, line {line}"

@@ -168,6 +168,8 @@ def _failure(output: str, log: Path, part: Part | None) -> CheckFailedError | In
     summary = re.search(r"(Failure in|\w+ Error in|Encountered an error).*(\n.*){0,14}", output)
     details = _AFTER_THE_ERROR.split(summary[0] if summary else output[-600:])[0]
     details = re.sub(r"\n\s*\n", "\n", details).strip()
+    if refused := re.search(r"Compilation Error in operation probant-on-run-start.*\n(.*)", details):
+        details = refused[1].strip()
     if part and (place := place_of(details, part.project)):
         return CheckFailedError(f"dbt failed at {part.original / place}.\n{details}", unchanged)
     return CheckFailedError(f"dbt failed. {details}", unchanged)

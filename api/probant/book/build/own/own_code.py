@@ -47,7 +47,9 @@ class OwnCode:
     @cached_property
     def rules_digest(self) -> str:
         """Of all that may bear on the rules, so that an edit to any other model cleans no row again. Empty if none."""
-        if not (rules := self._rules_in_force()):
+        rules = self._rules_in_force()
+        tests = (content for name, content in self.files.items() if name.startswith("tests/"))
+        if not rules and not any(b"rows_to_check" in test for test in tests):  # Such a test runs with the rules.
             return ""
         marks = re.compile("|".join(map(re.escape, ["rows_to_check", *rules])).encode())
         return _digest(

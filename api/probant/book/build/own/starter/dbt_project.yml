@@ -3,7 +3,7 @@ profile: probant
 
 flags:
   send_anonymous_usage_stats: false
-  require_ref_prefers_node_package_to_root: true
+  require_ref_searches_node_package_before_root: true
 
 vars:
   # Each model in models/rules, and what becomes of the rows that it lists:
