@@ -77,7 +77,7 @@ def test_from_an_empty_workspace_to_a_signed_pack(tmp_path, browse, look):
         press(page, "Read again")
         built(page, "Load and build")
 
-        too_large = {"headers": {"Accept": "text/html", "Accept-Language": "fr"}, "data": bytes(2**21)}
+        too_large = {"headers": {"Accept": "text/html", "Accept-Language": "fr"}, "form": {"amount": "0" * 2**20}}
         refused = page.request.post("/policy", **too_large)
         assert refused.status == 413 and "<h1>" in refused.text() and "(1 Mo)" in refused.text()
 
