@@ -66,7 +66,7 @@ ASKED = [
     ("periods", 1, 1100, "Client,Measure,Amount / Oak,Drawn,900 / Oak,Cap,2000 / Elm,Drawn,200 / Elm,Cap,500"),
     ("periods", 2, 1105, "Client,Book,Amount / Oak,IFRS,900 / Elm,IFRS,200 / Oak,Local,905 / Elm,Local,200"),
     ("joined_rows", 0, 2000, "Loan no,Client,Amount,Co-borrower / K1,Oak,900,Ann / K1,Oak,900,Bob / K2,Elm,200,"),
-    ("negative_book", 0, -6, "Client,Balance / Oak,-1 / Elm,(2) / Ash,3-"),
+    ("negative_book", 0, -15, "Client,Balance / Oak,-1 / Elm,(2) / Ash,3- / Yew,-4 / Fir,-5"),
     ("rounded_amount", 0, 123_457_000_000, "Client,Amount / Oak,1.23457E+11"),
     ("own_share", 0, 1100, "Client,Amount,Our share % / Oak,900,50% / Elm,200,100%"),
     ("decimal_mark", 1, 1237.375, "Client;Amount / Oak;1234.5 / Elm;1,5 / Ash;1.250 / Yew;0.125"),

@@ -27,16 +27,15 @@ def book(count):
         "name,amount,note / Oak,600, / Elm,1,200",
         "name,amount,note / Oak,2,300 / Elm,1,200",
         "name,amount, / Oak,600 / Elm,€1,200.50",
-        "name,amount,a,b / Oak,600 / Elm,1,200,000",
         "name,amount,comment / Oak,600 / Elm,1200,5",
         "name,amount,product,desk / Oak,600,loan / Elm,-1,200,bond",
-        "name,amount,provision / Oak,600 / Elm,1,200",
+        "name,amount,provision,collateral / Oak,600 / Elm,1,200,000",
         "name,amount,provision,note / Oak,6000,0, / Elm,7000,1,200",
         "name,amount,date,note / Oak,600,20260331 / Elm,1,200,20260331",
         "name,amount,currency,note / Oak,600,EUR, / Elm,1,200,EUR",
         "name,amount,x / " + "Oak,600, / " * 1500 + "Elm,1,200",
     ],
-    ids=range(11),
+    ids=range(10),
 )
 def test_a_number_that_may_have_fallen_into_two_cells_is_asked_about(desk, text):
     code, yes = asked(desk, text)
@@ -55,6 +54,8 @@ def test_a_limit_that_may_have_fallen_into_two_cells_is_asked_about(desk):
     "text",
     [
         "name,amount,provision / Oak,600, / Elm,700,100",
+        "name,amount,provision,collateral / Oak,600 / Elm,700,50,200",
+        "name,amount,product / Oak,600,loan / Elm,700,40",
         "name,amount,branch / Oak,600,101 / Elm,700,102",
         "name,amount,days / Oak,600, / Elm,700,30",
         "name,amount,note / Oak,600,12345 / Elm,700,200",
@@ -86,26 +87,22 @@ def test_full_width_digits_are_read_and_asked_about_as_others(desk):
 
 
 def test_a_text_with_no_final_line_end_is_asked_about_where_its_source_had_one(desk):
-    desk.load_euros("name,amount / Oak,600 / Elm,750", date="2026-02-28")
-    code, yes = asked(desk, b"name,amount\nOak,600\nElm,75")
+    desk.load_euros(book(300), date="2026-02-28")
+    text = book(300).replace(" / ", "\n").encode()
+    code, yes = asked(desk, text)
     assert code == "no_line_end"
-    desk.load_euros(b"name,amount\nOak,600\nElm,750\nTotal,1350", dry_run=True)
-    desk.load_euros(b"name,amount\nOak,600\nElm,75", accept=yes)
-    desk.load_euros(b"name,amount\nOak,600\nElm,76")
-    assert desk.amounts() == [600, 76]
-
-
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_excel_ends_every_line(desk, encoding):
-    assert asked(desk, "name,amount\r\nOak,600\r\nElm,75".encode(encoding))[0] == "cut_line"
+    desk.load_euros(text + b"\nRows: 300", dry_run=True)
+    desk.load_euros(text, accept=yes)
+    desk.load_euros(text[:-1] + b"8")
+    assert desk.amounts()[-1] == 1298
 
 
 @pytest.mark.parametrize("day", ["2026-02-28", "2026-03-31"])
 def test_far_fewer_rows_than_the_last_delivery_are_asked_about(desk, day):
-    desk.load_euros(book(100), date="2026-02-28")
-    for text, more in ((book(70), {}), (book(60), {"control_rows": 60}), (book(9), {"date": "2026-01-31"})):
+    desk.load_euros(book(1000), date="2026-02-28")
+    for text, more in ((book(700), {}), (book(600), {"control_rows": 600}), (book(9), {"date": "2026-01-31"})):
         desk.load_euros(text, **{"date": day, "dry_run": True} | more)
-    code, yes = asked(desk, book(60), date=day)
-    desk.load_euros(book(60), date=day, accept=yes)
-    assert (code, desk.last.rows) == ("fewer_rows", 60)
-    assert asked(desk, book(30), date=day)[0] == "fewer_rows"
+    code, yes = asked(desk, book(600), date=day)
+    desk.load_euros(book(600), date=day, accept=yes)
+    assert (code, desk.last.rows) == ("fewer_rows", 600)
+    assert asked(desk, book(300), date=day)[0] == "fewer_rows"

@@ -11,13 +11,13 @@ from probant.intake.questions import confirm
 from probant.store.workspace import Workspace
 
 _SHARE_KEPT = 2 / 3
-_FEWEST_LOST = 20
+_MANY_ROWS = 200  # A smaller book is edited by hand, and changes as much by itself.
 _BINARY = (b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf", b"PAR1")
 
 
 def check_ending(workspace: Workspace, file: ReadFile, last: Delivery) -> None:
     """Asks of a text with no final line end, if the source's files had one."""
-    if not file.report.format.startswith("text") or file.ends_in_a_total:
+    if not file.report.format.startswith("text") or file.ends_in_a_total or last.rows < _MANY_ROWS:
         return
     kept = {original_path(workspace.deliveries / last.id, part.sha256, part.file) for part in last.parts}
     if _ends_its_line(file.original.path) is False and all(path.is_file() and _ends_its_line(path) for path in kept):
@@ -40,7 +40,7 @@ def check_sizes(catalog: Catalog, pending: list[Pending], files: list[ReadFile],
     for day, rows in sorted((one.date, one.rows) for one in pending if one.date):
         last = max((other for other in sizes if other <= day), default=None)
         is_meant = last == day and options.replace
-        if last and not is_meant and rows < min(sizes[last] * _SHARE_KEPT, sizes[last] - _FEWEST_LOST):
+        if last and not is_meant and rows < min(sizes[last] * _SHARE_KEPT, sizes[last] - _MANY_ROWS):
             confirm("fewer_rows", f"{day}:{rows}", rows=rows, day=day, before=sizes[last], date=last)
         sizes[day] = rows
 

@@ -96,7 +96,7 @@ def _questioned(text: Text, dialect: Dialect) -> Iterator[Block]:
         confirm("quoted_rows", _mark(text), stray, line=lines[0], last=lines[-1])
     if text.ends_within_a_line and last:
         records = [record for block in last for record in block.slice(-_SAMPLE_LINES).records()]
-        check_last_line(records, dialect.separator.join(records[-1].cells), text.is_as_excel_writes)
+        check_last_line(records, dialect.separator.join(records[-1].cells))
 
 
 def _mark(text: Text) -> str:

@@ -11,11 +11,11 @@ from probant.model.errors import InputError
 
 _DECIMALS = re.compile(r"[0-9][.,]([0-9]+)\D*$")
 _CUT_FIGURE = re.compile(r"[-+(]|\(?-?[0-9][0-9., ']*[.,]|\([0-9., ']+")
-_CLOSING_WORDS = ("footer", "row_count", "grand_total", "sure_total", "total")
+_CLOSING_WORDS = ("footer", "row_count", "count_in_words", "grand_total", "sure_total", "total")
 
 
-def check_last_line(records: list[Record], typed: str, is_excels: bool) -> None:
-    """Of a text with no final line end, given its last records. Many such files are whole, but Excel writes none."""
+def check_last_line(records: list[Record], typed: str) -> None:
+    """Of a text with no final line end, given its last records. Many such files are whole."""
     *above, last = records
     rows = [record for record in above if len(record.filled) > 1 and known_headers(record.filled) < 2]
     if not rows or rows[-1] is not above[-1] or not last.filled or is_label(last.filled[0], *_CLOSING_WORDS):
@@ -25,7 +25,6 @@ def check_last_line(records: list[Record], typed: str, is_excels: bool) -> None:
         is_cut = not is_a_remark and not any(len(one.cells) == len(last.cells) for one in rows)
     else:
         is_cut = _is_a_stump(last.cells[-1], [row.cell(len(last.cells) - 1) for row in rows])
-        is_cut |= is_excels and is_figure(last.cells[-1]) and last.cells[-1] != rows[-1].cells[-1]
     is_quote_open = last.cells[-1].startswith('"') and typed.count('"') % 2 == 1
     if (is_cut or is_quote_open) and is_loading():
         confirm("cut_line", mark_of(typed), line=last.line, text=typed[-60:])

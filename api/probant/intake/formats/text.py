@@ -30,12 +30,6 @@ class Text:
             raise _binary()
         return start.decode()
 
-    @property
-    def is_as_excel_writes(self) -> bool:
-        """A byte order mark, and Windows' line ends."""
-        with self.path.open("rb") as file:
-            return file.read(3).startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE)) and "\r\n" in self.start
-
     def chunks(self) -> Iterator[bytes]:
         """Each ends with its last line's end."""
         rest = b""

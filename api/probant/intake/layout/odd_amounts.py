@@ -11,7 +11,7 @@ from probant.intake.layout.signs import IS_NEGATIVE
 from probant.intake.questions import Answer, confirm
 
 _AS_EXCEL_ROUNDS = r"-?[1-9][.,]([0-9]{2}|[0-9]{4,5})E\+(0[89]|1[0-4])"
-_ROWS_SAMPLED, _FEWEST_SIGNED = 5_000, 3
+_ROWS_SAMPLED, _FEWEST_SIGNED = 5_000, 5
 _WHOLE = re.compile(r"(1|100)([.,]0+)? ?%?")
 
 

@@ -1,6 +1,5 @@
 """Where commas part the cells, 1,200 with no quotes is two cells. The line is no wider for it if its last was empty."""
 
-import re
 from collections.abc import Collection
 
 import numpy as np
@@ -14,7 +13,7 @@ from probant.intake.questions import confirm
 _THOUSANDS = r"^[^0-9]{0,5}[1-9][0-9]{0,2},[0-9]{3}(\.[0-9]+)?[^0-9%]{0,5}$"
 _DECIMALS = r"^[^0-9]{0,5}[0-9][0-9. ']*,[0-9]{1,3}[^0-9%]{0,5}$"
 _WORDS = r"\pL{4}|^[A-Z]{3}$"
-_FIELDS_OF_WORDS = ("as_of", "counterparty", "name", "parent", "aliases", "guarantor", "country")
+_MANY_BLANKS = 20
 
 
 class Spill:
@@ -23,15 +22,15 @@ class Spill:
     def __init__(self, columns: Columns, index: int) -> None:
         self._columns, self._index = columns, index
         self._first: dict[str, Record] = {}  # By pattern, the first row whose two cells make one number.
-        self._has_numbers = self._has_words = self._has_blanks = self._has_short_lines = False
+        self._has_numbers = self._has_words = False
+        self._blanks = 0
         self._field = next((name for name, place in columns.found.items() if place == index + 1), None)
 
     def watch(self, rows: Block) -> None:
         if self._has_numbers:
             return
         sums, beside = rows.column(self._index), rows.column(self._index + 1)
-        self._has_blanks |= beside.null_count > 0
-        self._has_short_lines |= bool((rows.widths <= self._index + 1).any())
+        self._blanks += beside.null_count
         cells = pc.unique(beside).drop_null()
         figures = cells.filter(pc.match_substring_regex(cells, FIGURE))
         self._has_words |= pc.match_substring_regex(cells, _WORDS).true_count > 0
@@ -48,12 +47,18 @@ class Spill:
         self._has_numbers = is_open.true_count > 0 and self._field != "as_of"
 
     def ask(self) -> None:
+        """Only where the second cell is out of place in its column."""
         header = Record(0, self._columns.headers).cell(self._index + 1)
-        is_for_words = not header or self._field in _FIELDS_OF_WORDS or vocabulary.score("other.remark", header) > 0
+        is_for_words = not header or self._field == "as_of" or vocabulary.score("other.remark", header) > 0
+        is_for_sums = self._field in self._columns.money
+        is_unlike = (self._has_words and not is_for_sums) or (self._blanks >= _MANY_BLANKS and not self._field)
         for pattern, row in self._first.items() if not self._has_numbers else ():
             head, tail = row.cell(self._index), row.cell(self._index + 1)
-            is_odd = (self._has_short_lines if self._field else self._has_blanks) or re.match("000", tail)
-            if is_for_words or self._has_words or (pattern == _THOUSANDS and is_odd):
+            if pattern == _THOUSANDS:
+                is_odd = is_for_words or is_unlike or tail.startswith("000") or (is_for_sums and tail.startswith("0"))
+            else:
+                is_odd = is_for_words and header.lower() != "note"  # In French, a grade.
+            if is_odd:
                 confirm("split_amount", header or f"#{self._index + 2}", line=row.line, head=head, tail=tail)
 
 
