@@ -185,3 +185,9 @@ def test_postgresql_is_read_through_a_cursor_that_cannot_write(desk, bank):
     state = "select count(*) as cursors, current_setting('transaction_read_only') as locked from pg_cursors"
     with extracts.extracting(desk.workspace, bank.url, None, state, True, print) as path:
         assert pq.read_table(path).to_pylist() == [{"cursors": "1", "locked": "on"}]
+
+
+@pytest.mark.parametrize("bank", ["postgresql"], indirect=True)
+def test_the_dollar_sign_of_postgresqls_money_is_never_taken_for_a_currency(desk, bank):
+    query = "select 'Oak' as counterparty, 12.5::money as amount"
+    assert "amount::numeric" in load(desk, "--from", bank.url, "--query", query, "--date", "2026-03-31", status=2)

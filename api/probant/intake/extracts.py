@@ -26,6 +26,7 @@ from probant.store.workspace import Workspace
 
 ROWS_AT_ONCE = 10_000
 _ROWS_BETWEEN_REPORTS = 1_000_000
+_POSTGRESQL_MONEY = 790
 _QUERY = re.compile(r"(\s|\(|--[^\n]*\n|/\*.*?\*/)*+(select|with|values|table)\b", re.IGNORECASE | re.DOTALL)
 _NOT_YET_PLAIN = rf"[eE]|[0-9]{{16}}|{LIKE_THOUSANDS}"  # Where a number's usual text may differ from `as_text`.
 
@@ -52,6 +53,8 @@ def extracting(
             else:  # As typed: neither a colon nor a percent sign marks a parameter.
                 result = connection.exec_driver_sql(str(query), execution_options=streamed | {"no_parameters": True})
             with result:
+                if warehouse.kind == "postgresql" and result.returns_rows:
+                    _check_no_money(result)
                 if not result.returns_rows or not _save(result, path, origin, progress):
                     raise InputError(f"No row came from {what} of {warehouse.place}.", "Check that it has been filled.")
         yield path
@@ -77,6 +80,16 @@ def _select_all(connection: sa.Connection, table: str, warehouse: Warehouse) -> 
             f"{warehouse.place} has no table or view {table}.{near}", "Name one as TABLE or SCHEMA.TABLE, in its case."
         )
     return sa.select(sa.text("*")).select_from(sa.table(name, schema=schema))
+
+
+def _check_no_money(result: sa.CursorResult[Any]) -> None:
+    """PostgreSQL prints that type with the symbol of its locale, which would pass for the row's currency."""
+    for name, kind, *_ in result.cursor.description:
+        if kind == _POSTGRESQL_MONEY:
+            raise InputError(
+                f"The column {name} has the type money, which shows the server's currency and not the row's.",
+                f"Read it through --query or a view, as {name}::numeric.",
+            )
 
 
 def _save(result: sa.CursorResult[Any], path: Path, origin: dict[str, str], progress: Progress) -> int:
