@@ -19,7 +19,7 @@ parts as (
 
 counterparties as (
 
-    select book_date, counterparty_no, name from {{ source('prepared', 'counterparties') }}
+    select * from {{ source('prepared', 'counterparties') }}
 
 )
 

@@ -26,10 +26,10 @@ from probant.store.database import Store
 from probant.store.workspace import Workspace
 
 
-class Plugin(BasePlugin):  # type: ignore[misc]
+class Plugin(BasePlugin):
     def initialize(self, plugin_config: dict[str, Any]) -> None:
         """`home` is the workspace, seen from the project. Without it, PROBANT_HOME says."""
-        project, home = Path(get_flags().PROJECT_DIR), plugin_config.get("home")
+        project, home = Path(get_flags().PROJECT_DIR), plugin_config.get("home")  # type: ignore[no-untyped-call]
         try:
             workspace = Workspace.locate(home and project / home)
             _check_project(workspace, project)

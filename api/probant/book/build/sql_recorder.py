@@ -11,9 +11,10 @@ from probant.book.build.compiled_sql import COMPILED, digest_of_answer, save
 _STATEMENTS: list[list[Any]] = []
 
 
-class Plugin(BasePlugin):  # type: ignore[misc]
+class Plugin(BasePlugin):
     def initialize(self, plugin_config: dict[str, Any]) -> None:
-        atexit.register(save, Path(COMPILED).resolve(), self.creds.config_options, _STATEMENTS)
+        assert self.creds
+        atexit.register(save, Path(COMPILED).resolve(), self.creds.config_options or {}, _STATEMENTS)
 
     def modify_cursor(self, cursor: Any) -> Any:
         return _Cursor(cursor)
