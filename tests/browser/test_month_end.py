@@ -110,7 +110,7 @@ def test_from_an_empty_workspace_to_a_signed_pack(tmp_path, browse, look):
         expect(page.get_by_label("Amount")).to_have_count(2)
         look(page)
         press(page, "See the effect")
-        expect(page.get_by_role("row", name="Boréal Énergie").first).to_contain_text(re.compile(r"No limit\s*Breach"))
+        expect(page.get_by_role("row", name="Boréal Énergie").first).to_contain_text(re.compile(r"No verdict\s*Breach"))
         look(page)
         page.get_by_label("Reason").fill("Audited accounts")
         built(page, "Save and apply")

@@ -71,10 +71,14 @@ def test_a_limit_is_written_in_words_seen_saved_and_removed(desk, steward, build
     assert "is not an amount" in send(steward, "See the effect", 400, amount="lots", **typed)
     text = send(steward, "See the effect", amount="1.1k")
     assert (
-        re.search(r"Desks[^:]*Lyon[^:]*: EUR 1,2[^:]* No limit (Breach|Undetermined)", text) and "Paris ≤ 2,000" in text
+        re.search(r"Desks[^:]*Lyon[^:]*: EUR 1,2[^:]* No verdict (Breach|Undetermined)", text)
+        and "Paris ≤ 2,000" in text
     )
     assert desk.workspace.policy_file.read_text() == POLICY
     preview = steward.html
+    send(steward, "Change it")
+    assert all(f'value="{one}"' in steward.html for one in ("1.1k", *typed.values()))
+    steward.html = preview
     send(steward, "Save and apply", reason="Board of 3 May", author="Ana Roy")
     (rule,) = desk.workspace.policy().limits.rules
     assert (rule.max, rule.lines, builds) == (1100, {"Paris": 2000}, ["Ana Roy"])
@@ -88,9 +92,16 @@ def test_a_limit_is_written_in_words_seen_saved_and_removed(desk, steward, build
     assert desk.workspace.policy().limits.rules == []
 
 
+def test_a_form_left_open_gives_way_to_anothers_edit(desk, steward):
+    steward.get("/policy")
+    desk.workspace.policy_file.write_text(POLICY.replace("1000", "2000"))
+    assert "has changed since" in send(steward, "See the effect", 409, amount="9m")
+    assert 'name="concentration" type="text" value="2,000"' in steward.html
+
+
 def test_one_name_can_have_a_limit_of_its_own(steward):
     steward.get("/policy/rule")
-    assert "No limit Breach" in send(
+    assert "No verdict Breach" in send(
         steward, "See the effect", name="One", words="exposure to Avenir Bail", amount="10"
     )
 

@@ -38,7 +38,7 @@ def set_key(workspace: Workspace, key: str, value: str, dry_run: bool, author: s
     effect = effect_of(service, draft, at_any_cost=True)
     say(f"{_said(draft.changes)}. Lines of limits that it bears on: {effect.line_count:,}.", bold=True)
     for one in effect.lines:
-        say(f"  {one.before or 'no limit'} -> {one.after or 'no limit'}: {one.text}")
+        say(f"  {one.before or 'no verdict'} -> {one.after or 'no verdict'}: {one.text}")
     return None
 
 

@@ -44,7 +44,12 @@ def form(error: InputError | None = None) -> str:
     codes = [f"{code} = {value}" if code else value for value, texts in kept.values.items() for code in texts or [""]]
     typed = {"name": fold(column).replace(" ", "_"), "type": kept.type or "", "column": kept.column or column}
     typed |= {"words": "\n".join(kept.words), "order": "\n".join(kept.order or ()), "values": "\n".join(codes)}
-    shown = {"field": field, "own": own, "typed": request.form if error else typed, "unread": _unread(policy)}
+    shown = {
+        "field": field,
+        "own": own,
+        "typed": request.form if "values" in request.form else typed,
+        "unread": _unread(policy),
+    }
     return render_template("policy/field.html", values=_values().get(field.name if field else ""), error=error, **shown)
 
 

@@ -60,7 +60,7 @@ def propose() -> ResponseReturnValue:
 def rule(error: InputError | None = None) -> str:
     contents, own = service().release().contents, _edited()
     typed, thresholds, own_lines = dict(request.form), [*rows("start", "amount")], [*rows("key", "since", "own")]
-    if own and not error:
+    if own and not request.form:
         unit = unit_in(own.plan.measures[0], contents)
         typed = {"bound": "min" if own.is_floor else "max"}
         thresholds = [*dated_rows(own.min if own.is_floor else own.max, unit)]

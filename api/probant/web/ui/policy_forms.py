@@ -9,9 +9,10 @@ from typing import Any
 from flask import render_template, request
 from flask.typing import ResponseReturnValue
 from pydantic import TypeAdapter
+from werkzeug.datastructures import ImmutableMultiDict
 
 from probant.model.errors import InputError
-from probant.model.worded import WordedError
+from probant.model.worded import ConflictError, WordedError
 from probant.store.policy_file import policy_text, version_of
 from probant.web.api.policy import check_role
 from probant.web.ui import formats
@@ -33,9 +34,13 @@ def policy_version() -> str:
 
 
 def proposing(read: Callable[[], Sequence[Setting]], form_again: Callable[..., str]) -> ResponseReturnValue:
+    if "change" in request.form:
+        return form_again()
     try:
         return preview(read(), request.form.get("seen"))
     except InputError as error:
+        if isinstance(error, ConflictError):  # Else the form would offer its old values over another's edit.
+            request.form = ImmutableMultiDict()
         return form_again(error=error), error.http_status
 
 
