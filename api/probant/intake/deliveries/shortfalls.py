@@ -11,6 +11,7 @@ from probant.intake.questions import confirm
 from probant.store.workspace import Workspace
 
 _SHARE_KEPT = 2 / 3
+_FEW_ROWS, _LARGE_BOOK = 20, 2000
 _MANY_ROWS = 200  # A smaller book is edited by hand, and changes as much by itself.
 _BINARY = (b"PK\x03\x04", b"\x1f\x8b", b"\xd0\xcf", b"PAR1")
 
@@ -39,7 +40,8 @@ def check_sizes(catalog: Catalog, pending: list[Pending], files: list[ReadFile],
     sizes = {day: one.rows for day, one in loaded.items()}
     for day, rows in sorted((one.date, one.rows) for one in pending if one.date):
         last = max((other for other in sizes if other <= day), default=None)
-        is_meant = last == day and options.replace
+        # Whoever loads a handful of rows sees them all.
+        is_meant = (last == day and options.replace) or (last and rows < _FEW_ROWS and sizes[last] < _LARGE_BOOK)
         if last and not is_meant and rows < min(sizes[last] * _SHARE_KEPT, sizes[last] - _MANY_ROWS):
             confirm("fewer_rows", f"{day}:{rows}", rows=rows, day=day, before=sizes[last], date=last)
         sizes[day] = rows
