@@ -1,7 +1,7 @@
 """Saving an edit of the policy, or holding it for a second person. Edits live in the audit chain and nowhere else."""
 
 import datetime
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Literal
 
@@ -122,7 +122,7 @@ def _require(*texts: str) -> None:
         raise WordedError("unsigned")
 
 
-def _record(store: Store, kind: str, user: str, told: dict[str, object], number: int, draft: Draft | None) -> Edit:
+def _record(store: Store, kind: str, user: str, told: Mapping[str, object], number: int, draft: Draft | None) -> Edit:
     if draft:
         save_policy(store, draft.text, draft.seen, kind, user.strip(), told, str(number))
     else:
