@@ -136,7 +136,7 @@ class Boards:
             for one in board.pins
             if one.pinned_by == me or release.may_name(Plan.model_validate(one.plan))
         ]
-        return board.model_copy(update={"pins": pins, "name": board.name if board.named_by == me else board.owner})
+        return board.model_copy(update={"pins": pins, "name": board.name if board.named_by == me else ""})
 
     def _among(self, boards: list[Board], board_id: str) -> Board:
         opens_all = self.role != "reader" and self.sees_all

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from decimal import Decimal
 
 import pytest
@@ -59,6 +60,8 @@ def test_the_menu_keeps_a_picked_date(service, visit):
     visitor.get("/counterparties?date=2026-01-31")
     assert visitor.links("/overview") == ["/overview?date=2026-01-31"]
     assert "/data" in visitor.links("/data")
+    visitor.ask("Total exposure at 31 January 2026")
+    assert visitor.links("/overview") == ["/overview?date=2026-01-31"]
 
 
 def test_with_no_limit_nobody_is_counted_against_one(service, first_release, visit):
@@ -70,6 +73,30 @@ def test_a_stale_name_is_not_listed_as_within(service, visit):
     listed = {name: visit(service).get(f"/counterparties?date=2026-01-31&q={name}") for name in ("Alder", "Birch")}
     assert listed["Alder"].endswith("Within the limit") and listed["Birch"].endswith("Stale or poor data")
     assert service.preview(Plan(intent="counterparty_exposure", subjects=["Birch"], date="2026-01-31")).refusal
+
+
+def test_nor_is_it_in_a_list_of_limits_or_in_the_pack(service, visit):
+    visitor, day = visit(service), "2026-01-31"
+    for intent in ("limits", "top_counterparties"):
+        text = visitor.get(f'/explore?plan={{"intent":"{intent}","date":"{day}"}}')
+        rows = [re.search(f"{name} (EUR )?100.00 exact.*?(Within|Stale)", text)[2] for name in ("Alder", "Birch")]
+        assert rows == ["Within", "Stale"]
+    pack = visitor.client.get(f"/api/report?date={day}").text
+    verdicts = {name: set(re.findall(f'{name}</td>.*class="badge \\w+">(\\w+)', pack)) for name in ("Alder", "Birch")}
+    assert verdicts == {"Alder": {"Within"}, "Birch": {"Stale"}}
+
+
+def test_a_replay_has_an_address(service, visit):
+    answer = service.ask("Exposure to Alder", user="local")
+    assert "The replay matches." in visit(service).get(f"/answers/{answer.id}/replay")
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_a_refusal_leads_to_a_page_and_names_no_command(service, visit, language):
+    visitor = visit(service, language=language)
+    for open_it, address in ((visitor.get, "/explore"), (visitor.post, "/run")):
+        assert "`probant" not in open_it(address + '?plan={"intent":"reconciliation"}')
+        assert re.search('class="button" href="[^"]*ledger', visitor.html)
 
 
 def test_an_open_verdict_does_not_say_that_nothing_is_in_doubt(service, visit):

@@ -66,7 +66,7 @@ class BoardView(InRelease):
 
 class BoardHead(BaseModel):
     id: str
-    name: str
+    name: str = Field(description="Blank for somebody limited to some rows, if another wrote it.")
     owner: str
     is_shared: bool
     is_in_pack: bool
