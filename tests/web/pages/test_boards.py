@@ -102,7 +102,8 @@ def test_a_board_feeds_the_pack_on_the_record_and_is_in_a_backup(desk, visit, po
 
     back_up(desk.workspace, tmp_path / "backup.tar")
     restore(tmp_path / "backup.tar", restored := Workspace(tmp_path / "restored"))
-    assert all_boards(store := Service(restored).store) == all_boards(desk.store) != []
+    store = Service(restored).store
+    assert all_boards(store) == all_boards(desk.store) != []
     store.close()
     post(SAM, board, shared=False)
     assert "Desks: [a/b]" not in client.get("/api/report").text

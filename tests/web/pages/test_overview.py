@@ -19,6 +19,9 @@ def test_each_number_is_that_of_the_answer_that_it_links_to(demo, visit, address
     ways = (money, compact, lambda value: f"{value or 0:.2%}")
     for link, shown in numbers[::2]:
         answer = demo.answer(visitor.client.post(html.unescape(link)).location.split("/")[2])
+        if answer.refusal:  # The list gives every name, and such a one's link says what is wrong with its rows.
+            assert answer.refusal.code in ("stale_data", "low_confidence") and answer.plan["subjects"]
+            continue
         values = [value for one in answer.figures for value in (one.value, one.net)]
         with visitor.client.application.test_request_context():
             assert shown.lstrip("+").removeprefix("EUR ") in {say(value) for value in values for say in ways}, link

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from datetime import date
 from decimal import Decimal
 
 import pytest
@@ -10,7 +11,7 @@ from tests.steward_book import load, probant
 
 from probant.model.plan import Plan
 from probant.service import Service
-from probant.store.answers import answers_given
+from probant.store.answers import answers_given, save_answer
 
 HEADERS = "counterparty,amount,currency,as_of\n"
 JANUARY = "Alder,100,EUR,2026-01-31\nBirch,100,EUR,2025-01-31\n"
@@ -103,6 +104,15 @@ def test_an_open_verdict_does_not_say_that_nothing_is_in_doubt(service, visit):
     text = visit(service).ask("Exposure to Alder")
     assert "Undetermined" in text and "rows with no name" in text and "no row is in doubt" not in text
     assert "no row is in doubt" in visit(service).ask("Exposure to Birch")
+    for address in ("/counterparties?q=Alder", '/explore?plan={"intent":"limits"}'):
+        assert "Undetermined Amounts outside it may count" in visit(service).get(address)
+
+
+def test_an_answer_of_another_day_does_not_pass_for_fresh_today(service, visit):
+    answer = service.ask("Exposure to Alder", user="local")
+    assert "Fresh: 1 day" in visit(service).get(f"/answers/{answer.id}")
+    save_answer(service.store, answer.model_copy(update={"id": "old", "today": date(2026, 3, 31)}), "local")
+    assert "Fresh when it was asked" in visit(service).get("/answers/old")
 
 
 def test_evidence_has_its_rows_in_doubt_its_count_and_its_total(service, visit):

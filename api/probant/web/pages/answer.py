@@ -1,6 +1,7 @@
 """One answer, at its permanent address: its figures, their rows, and how they were reached."""
 
 from collections.abc import Iterator
+from datetime import date
 from typing import Any
 
 from flask import Blueprint, Response, redirect, render_template, request, url_for
@@ -117,6 +118,12 @@ def export(answer_id: str, kind: str) -> Response:
 def export_evidence(answer_id: str, kind: str) -> Response:
     answer, index = service().answer(answer_id), whole_number("figure")
     return download(f"evidence-{answer.id}-{index}", kind, evidence_table(service().whole_evidence(answer.id, index)))
+
+
+@blueprint.app_template_global()
+def today() -> date:
+    """An answer of another day may have gone stale since, with no new release."""
+    return service().release().policy.current_day()
 
 
 def _render(template: str, answer: Answer, **more: Any) -> str:
