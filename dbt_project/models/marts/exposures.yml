@@ -7,6 +7,10 @@ exposures:
     depends_on:
       - ref('fct_exposures')
       - ref('fct_rows')
+      - ref('fct_crr_contributions')
+      - ref('fct_crr_counterparties')
+      - ref('fct_ledger_entries')
+      - ref('fct_shared_deals')
       - ref('fct_readings')
       - ref('fct_totals')
       - ref('fct_category_totals')
@@ -32,6 +36,8 @@ exposures:
       - ref('fct_crr_counterparties')
       - ref('fct_crr_contributions')
       - ref('fct_quality_summary')
+      - ref('fct_rows')
+      - ref('dim_files')
       - ref('fct_reconciliation')
       - ref('dim_counterparties')
 
