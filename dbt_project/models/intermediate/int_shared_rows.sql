@@ -45,7 +45,10 @@ compared as (
     from {{ ref('int_rows_judged') }}
     where
         exposure_id {{ rows }}
-        and book_date in (select books.book_date from books where {{ books }})
+        and book_date in (
+            select books.book_date from books
+            where {{ books }}
+        )
         and rejections = ''
     {{ 'union all' if not loop.last }}
     {% endfor %}
@@ -74,7 +77,10 @@ filed as (
     left join likeliest
         on compared.book_date = likeliest.book_date and compared.counterparty_no = likeliest.counterparty_no
     left join {{ ref('int_duplicates') }} as duplicates
-        on compared.feed_no = duplicates.feed_no and compared.part_no = duplicates.part_no and compared.line = duplicates.line
+        on
+            compared.feed_no = duplicates.feed_no
+            and compared.part_no = duplicates.part_no
+            and compared.line = duplicates.line
     where duplicates.duplicate_reason is null and compared.amount != 0
 
 ),
@@ -111,10 +117,10 @@ pairs as (
     from numbered as ours
     inner join numbered as theirs
         on
-            {% for column in ['book_date', 'owner_no', 'amount', 'currency', 'twin_no'] -%}
-            ours.{{ column }} = theirs.{{ column }} and
-            {% endfor -%}
             ours.file != theirs.file
+            {% for column in ['book_date', 'owner_no', 'amount', 'currency', 'twin_no'] -%}
+            and ours.{{ column }} = theirs.{{ column }}
+            {% endfor %}
     left join decisions
         on
             ours.book_date = decisions.book_date

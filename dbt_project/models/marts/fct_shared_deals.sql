@@ -1,4 +1,4 @@
--- One row per counterparty and pair of sources that both hold a deal, by its id or its figures, until a steward has ruled on it.
+-- One row per counterparty and pair of sources that both hold a deal, by its id or its figures, until a steward rules.
 with
 
 shared as (

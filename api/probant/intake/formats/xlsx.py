@@ -65,7 +65,7 @@ def read_xlsx(file: IO[bytes], room: Room) -> Iterator[Worksheet]:
 
 
 def _comments(book: Any, sheet: str) -> Iterator[str]:
-    if (links := get_rels_path(sheet)) in book.valid_files:
+    if (links := get_rels_path(sheet)) in book.valid_files:  # type: ignore[no-untyped-call]
         for link in get_dependents(book.archive, links).find(COMMENTS_NS):
             if link.target in book.valid_files:
                 for comment in etree.fromstring(book.archive.read(link.target), _XML).iter("{*}comment"):

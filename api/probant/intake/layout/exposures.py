@@ -133,7 +133,7 @@ def _settle(
     memory: Memory,
     unread: list[Sheet],
 ) -> tuple[list[Part], dict[int, Dating]]:
-    parts, datings = [], {}
+    parts, datings = list[Part](), dict[int, Dating]()
     for part_no, (sheet, table) in enumerate(scan.tables, 1):
         if not table.rows:
             continue

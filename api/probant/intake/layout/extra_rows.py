@@ -28,7 +28,7 @@ def skipped(block: Block, columns: Columns, skips: list[str]) -> NDArray[np.intp
     return np.flatnonzero(found)
 
 
-def skipping(key: str, columns: Columns, index: int, values: list[str], **facts: object) -> Answer:
+def skipping(key: str, columns: Columns, index: int, values: list[str], **facts: str) -> Answer:
     return Answer(key, *(word for one in values for word in ("--skip", f"{columns.label(index)}={one}")), **facts)
 
 

@@ -35,7 +35,7 @@ def check_periods(landed: Landed) -> None:
             continue
         if not is_headed and vocabulary.score("other.deal_date", header):
             continue
-        is_a_period = is_headed or all(_PERIOD.fullmatch(fold(one)) for one in values)
+        is_a_period = is_headed > 0 or all(_PERIOD.fullmatch(fold(one)) for one in values)
         if (is_a_period or is_a_view) and (name := _repeated(landed, index)):
             answers = _answers(columns, index, values, is_a_period)
             confirm("periods", fold(header), *answers, line=columns.header.line, header=header, name=name)
