@@ -23,6 +23,7 @@ from probant.service import Service
 from probant.store.answers import set_shared
 from probant.web.app import create_asgi_app
 from probant.web.callers import Caller
+from probant.workflows.boards import Boards
 from probant.workflows.teaching.feedback import take_feedback
 
 MILAN = Clearance.of({"entity": ["Milan"]})
@@ -95,15 +96,23 @@ def _build(workspace, theirs):
     probant(home, "build")
 
 
+def _share_a_board(service, name, *plans):
+    boards = Boards(service, "sam", "steward")
+    for plan in (*plans, Plan(intent="portfolio_total")):
+        board = boards.pin(plan, name=name, title=name)
+    boards.change(board.id, shared=True)
+
+
 @pytest.fixture(scope="module")
 def bank(built_once):
-    """It has Milan's rows and others, and its steward has asked, shared, taught and signed."""
+    """It has Milan's rows and others, and its steward has asked, shared, taught, pinned and signed."""
     service = Service(built_once("two-entities", lambda workspace: _build(workspace, theirs=True)))
     with closing(service.store):
         asked = service.ask("how is our old friend", user="mia")
         meant = Plan(intent="counterparty_exposure", subjects=["Zorvex Marine"])
         assert take_feedback(service, asked.id, "sam", plan=meant).lesson.id
         set_shared(service.store, service.ask("Top 10 counterparties", user="sam").id, "sam", shared=True)
+        _share_a_board(service, "Zorvex watch", meant)
         probant(service.workspace.home, "signoff", "--date", "2026-03-31", "--reason", "Zorvex is known")
         yield service
 
@@ -113,6 +122,7 @@ def branch(built_once):
     """It has Milan's rows alone."""
     service = Service(built_once("one-entity", lambda workspace: _build(workspace, theirs=False)))
     with closing(service.store):
+        _share_a_board(service, "Totals")
         yield service
 
 
