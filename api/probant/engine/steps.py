@@ -46,7 +46,7 @@ def work_out(draft: Draft) -> Draft:
             draft.quality = checks.quality_of(request, findings)
             draft.sentences, draft.findings = _verify(request, intent, findings), findings
     except Refused as refused:
-        draft.plan = draft.request and plan
+        draft.plan = plan if draft.request else None  # One that was never taken up is not on the record.
         draft.refusal = Refusal(code=refused.code, reason=refused.reason, suggestions=[])
     return draft
 

@@ -1,6 +1,6 @@
 """From the names in a plan to the counterparties and groups of one book."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from probant.book.release.directory import Counterparty, Directory
@@ -50,5 +50,5 @@ def subject_in(book: Book, directory: Directory, counterparty: Counterparty, lev
     entry = min(entries, key=lambda row: keys.index(row["counterparty_key"]))
     (row,) = run(book, "subject", level=level, number=entry["group_no" if level == "group" else "counterparty_no"])
     whole = (row[name] for name in ("value", "low", "high", "limit_amount", "status", "member_count"))
-    people = People.of(row["members"])
-    return Subject(row["counterparty_key"], row["name"], row["subject_no"], people, *whole, row=row)
+    subject = Subject(row["counterparty_key"], row["name"], row["subject_no"], People.of(row["members"]), *whole)
+    return replace(subject, row=row)
