@@ -80,6 +80,43 @@ CREDIT = Contents(
     frozenset(_POLICY.all_fields),
 )
 
+_RETAIL_POLICY = Policy.model_validate(
+    tomllib.loads("""
+[fields]
+purpose = {}
+home_ownership = {}
+loan_status = {}
+district = {}
+gender = {}
+grade = { order = ["E", "D", "C", "B", "A"] }
+annual_income = { type = "money", words = ["income"] }
+monthly_payment = { type = "money", words = ["instalment"] }
+age = { type = "number" }
+duration = { type = "number", words = ["term"] }
+credit_score = { type = "number" }
+dti = { type = "fraction", words = ["debt to income"] }
+verified = {}
+""")
+)
+# Another bank's columns.
+RETAIL = Contents(
+    _RETAIL_POLICY,
+    QUARTER[-1:],
+    Directory([party("Client 12"), party("Client 13")]),
+    {
+        "currency": ["EUR"],
+        "purpose": ["car", "debt_consolidation", "education", "home improvement", "small business"],
+        "home_ownership": ["MORTGAGE", "OWN", "RENT"],
+        "loan_status": ["Charged Off", "Current", "Fully Paid"],
+        "district": ["Brno", "Prague"],
+        "gender": ["female", "male"],
+        "verified": ["no", "yes"],
+    },
+    ["Client 12"],
+    frozenset({"exposure", "counterparty", "group", "deal", "source", "currency", "interest_rate", "start_date"})
+    | {"start_year", *_RETAIL_POLICY.fields},
+)
+
 
 def demo_contents(generated):
     policy = Policy.model_validate(tomllib.loads(generated.policy.read_text("utf-8")))

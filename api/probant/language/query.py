@@ -5,6 +5,7 @@ The plain intents are shorthands for analyses. `query_of` spells one out, and `p
 
 import datetime
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -90,6 +91,14 @@ def narrowed(measure: Json, *conditions: Json) -> Json:
 
 def kind_of(measure: Json) -> str:
     return next(key for key in measure if key not in ("where", "weighted"))
+
+
+def parts_of(whole: object) -> Iterator[Json]:
+    """Every measure, condition and analysis within it."""
+    if isinstance(whole, dict):
+        yield whole
+    for part in whole.values() if isinstance(whole, dict) else whole if isinstance(whole, list) else ():
+        yield from parts_of(part)
 
 
 def bound_of(test: Json) -> Json:

@@ -203,10 +203,17 @@ class _Writer:
         """ "Change in exposure and RWA" would be two changes, so the second is then called a level."""
         measures = [one for at, one in enumerate(measures) if one not in measures[:at]]
         moves = [kind_of(one) in ("change", "growth") for one in measures]
-        return self.words.listed(
-            self.say("measure", "level", a=self._operand(one)) if moves[0] and not is_move else self.measure(one)
-            for one, is_move in zip(measures, moves, strict=True)
+        has_a_mean = any(
+            kind_of(one) in ("mean", "min", "max", "median") and self._unit(one) == "money" for one in measures
         )
+
+        def worded(one: Json, is_move: bool) -> str:
+            if moves[0] and not is_move:
+                return self.say("measure", "level", a=self._operand(one))
+            is_a_sum = has_a_mean and list(one) == ["sum"]  # Nor is "average exposure and RWA" clear.
+            return self.say("measure", "total", a=self.measure(one)) if is_a_sum else self.measure(one)
+
+        return self.words.listed(map(worded, measures, moves))
 
     def _scope(self, query: Query) -> list[str]:
         """Simple filters in the fewest words, then one clause for the rest."""

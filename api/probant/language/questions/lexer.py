@@ -17,12 +17,13 @@ from probant.language.questions.vocabulary import Vocabulary, vocabulary_of
 from probant.model.plan import Language
 
 _MARKS = dict.fromkeys(",|[]", "COMMA") | dict.fromkeys(".?!;", "STOP") | {"(": "OPEN", ")": "CLOSE", ":": "COLON"}
-PUNCTUATION = frozenset(_MARKS.values())
 PREPOSITIONS = ("TO", "ON", "WITH", "OF", "FOR", "IN", "EXCEPT", "VERSUS", "ABOUT")
 NOUNS = ("VALUE", "DIM", "FIELD", "MEASURE", "BOOK", "CONDITION")
 # What a French question may say in English.
 _BORROWED = {*NOUNS, "DATE_FIELD", "TIER1", "PERIOD", "TIME", "SCALE", "CHANGE", "TREND", "QUALITY", "BREACH", "LARGE"}
+_TURNING = ("DIRECTION", "DEFAULTS", "GONE", "WOULD")  # A real word one letter away from these would turn a question.
 _MOST_TYPOS = 4
+_FEWEST_DIGITS, _LEI_LENGTH = 3, 20
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ def scan_question(
     spans = lexer.spans()
     if lexer.correct_typos(spans, guess) if typos else False:
         spans = lexer.spans()
-    spans = in_their_places(with_quantities(with_dates(spans), lexer.language))
+    spans = in_their_places(with_quantities(with_dates(spans), lexer.language), lexer.lexicon)
     return Scan(text, lexer.language, spans, lexer.case_tells, tuple(lexer.guessed))
 
 
@@ -80,9 +81,9 @@ class _Lexer:
 
     def _word_of(self, token: Token) -> str:
         """Without its accent "où" would be "ou"."""
-        is_plus = self.language == "fr" and token.word == "+" and token.gap and token.kind == "mark"
-        is_a_sign = any(one.start == token.end and one.kind == "numeral" for one in self.tokens) if is_plus else False
-        return "where" if token.text.lower() == "où" else "plus" if is_plus and not is_a_sign else token.word
+        after = next((one.word for one in self.tokens if one.start >= token.end), "") if token.word == "+" else ""
+        is_plus = self.language == "fr" and token.gap and after and f"plus {after}" in self.lexicon.phrases.senses
+        return "where" if token.text.lower() == "où" else "plus" if is_plus else token.word
 
     def spans(self) -> list[Span]:
         spans: list[Span] = []
@@ -91,7 +92,7 @@ class _Lexer:
             length, senses = self._longest_at(index, spans)
             first, last = self.tokens[index], self.tokens[index + length - 1]
             span = Span(first.start, last.end, " ".join(self.words[index : index + length]), senses, first.gap)
-            spans += self._stand_ins(span) if "" in senses else [span]
+            spans += self._paraphrased(span) if "PARAPHRASE" in senses else [span]
             index += length
         return spans
 
@@ -112,6 +113,10 @@ class _Lexer:
             # One letter for another makes a short word into a different one: "feel" is no slip for "fell".
             is_sure = is_sure and (
                 len(word) > len("fell") + 1 or len(word) != len(near[0]) or sorted(word) == sorted(near[0])
+            )
+            is_a_verb = any(not self._phrase_of([one], 0)[1].keys().isdisjoint(_TURNING) for one in near)
+            is_sure = is_sure and (
+                not is_a_verb or sorted(set(word)) == sorted(set(near[0])) or word[:5] == near[0][:5]
             )
             senses = {str(self._phrase_of([one], 0)[1]) for one in near} - {"{}"}
             if near and (may_guess or (is_sure and len(senses) <= 1)):
@@ -136,6 +141,8 @@ class _Lexer:
             return own_length, own
         if bearers and name_length >= length and (found := self._as_name(index, name_length, bearers, before)):
             return name_length, found
+        if not senses and (top := self._family_at(index, before)):
+            return 1, {"NAME": [[top]]}
         if self.words[index] == "us" and length == 1 and not self._is_the_country(index):
             return 1, {}
         return self._id_at(index, length, before) or (length or 1, senses or self._lone_token(index))
@@ -158,7 +165,9 @@ class _Lexer:
             qualifies = qualifies or ("BY" in last and "DIM" in after and "LINK" in senses)  # "Issued by country".
             if (
                 is_crossed
-                or ("MOVE_INTO" in senses and "PERIOD" in after)  # "Dégradés en mars".
+                or (
+                    "MOVE_INTO" in senses and ("PERIOD" in after or "UNIT" in self._phrase_of(self.words, end + 1)[1])
+                )  # "Dégradés en mars".
                 or qualifies
                 or ("SCALE" in after and "LINK" in senses and ("ONE" in last or "NUMBER_WORD" in last))
             ):
@@ -192,6 +201,8 @@ class _Lexer:
         names = [name for name in senses.get("SUBJECT", []) if name in self.vocabulary.fields]
         if "STAND_IN" in senses and self.vocabulary.loaded.isdisjoint(names):
             names = senses["STAND_IN"]
+        if self.vocabulary.is_of_loans and ("product", "loan") in typed.get("VALUE", []):
+            return {"DIM": ["deal"]}
         for name in names:
             typed.setdefault(self.vocabulary.terminal_of(name), []).append(self.vocabulary.fields[name].name)
         if not self.lexicon.links.isdisjoint(senses.keys() - {"AND", "OR"}):
@@ -256,7 +267,15 @@ class _Lexer:
             return name if is_sure else usual[0] | name
         if is_first_of_a_list or (is_in_a_list and is_a_modifier):
             return usual[0] | name
-        return name if is_called_for and not is_a_modifier and "LINK" not in usual[0] else None
+        is_a_noun = is_a_modifier or "LINK" in usual[0] or last.words in self.lexicon.listed("articles")
+        return name if is_called_for and not is_a_noun else None
+
+    def _family_at(self, index: int, before: list[Span]) -> Counterparty | None:
+        """Beside the word "group", the name that its members share: "the Valdorne group"."""
+        step = index + 1 + (self.words[index + 1 : index + 2] == [","])
+        beside = (at(before, len(before) - 1).senses, self._phrase_of(self.words, step)[1])
+        is_a_group = "GROUP_LEVEL" in beside[1] or any(one.get("DIM") == ["group"] for one in beside)
+        return self.vocabulary.names.family(self.words[index]) if is_a_group else None
 
     def _id_at(self, index: int, length: int, before: list[Span]) -> tuple[int, Senses] | None:
         """An LEI or a client number. Digits alone are one only after "client" or "exposure to"."""
@@ -268,6 +287,13 @@ class _Lexer:
         is_called_for = (last.value("DIM") == "counterparty" and not last.words.endswith("s")) or (
             last.may_be("TO", "ON") and at(before, len(before) - 2).value("FIELD") == "exposure"
         )
+        code = tokens[index].text + "".join(token.gap + token.text for token in tokens[index + 1 : end])
+        digits = sum(map(str.isdigit, code))
+        is_of_a_deal = any(span.value("DIM") == "deal" and not span.words.endswith("s") for span in before[-2:])
+        if code[0].isalpha() and digits >= (_FEWEST_DIGITS if is_of_a_deal else 2 * _FEWEST_DIGITS):
+            bearers = self.vocabulary.names.with_id(tokens[index:end])
+            if not bearers and (is_of_a_deal or len(code) != _LEI_LENGTH):
+                return end - index, {"VALUE": [("deal", code)]}  # The engine turns away one that no row has.
         if (
             end - index <= length
             or not is_coded
@@ -294,8 +320,8 @@ class _Lexer:
     def _is_elided(self, index: int) -> bool:
         return index + 1 < len(self.tokens) and self.tokens[index + 1].gap in ("'", "’")
 
-    def _stand_ins(self, place: Span) -> list[Span]:
-        """What one of the policy's words stands for, at that word's place in the question."""
-        tokens = tokenise(tidy(place.value("")))
+    def _paraphrased(self, place: Span) -> list[Span]:
+        """What a word of the policy's, or a turn of the language, stands for, at its place in the question."""
+        tokens = tokenise(tidy(place.value("PARAPHRASE")))
         lexer = _Lexer(tokens, language_of(tokens, self.language), self.vocabulary, is_stand_in=True)
         return [replace(span, start=place.start, end=place.end) for span in lexer.spans()]

@@ -55,19 +55,32 @@ class Lexicon:
     def __init__(self, language: Language) -> None:
         self.file: dict[str, Any] = read_texts(f"{language}/words.toml")
         self.file["values"] |= read_texts(f"{language}/places.toml")
+        self._verbs = [(re.compile(ending), forms.split("|")) for ending, forms in self.file["verbs"].items()]
         self.phrases = Phrases(self._entries())
+        self.superlatives = {one: entry for entry in self.file["superlatives"] for one in self.expand(entry["words"])}
         self.links = frozenset(self.file["links"])
-        self.traits = Phrases(
-            (one, name, None) for name, entry in self.file["traits"].items() for one in expand(entry)
-        ).senses
+        self.traits, self.echoes = (
+            Phrases((one, name, None) for name, entry in self.file[table].items() for one in self.expand(entry)).senses
+            for table in ("traits", "echoes")
+        )
 
     @cache  # noqa: B019  There is one instance per language.
     def listed(self, name: str) -> frozenset[str]:
-        return frozenset(expand(self.file[name]))
+        return frozenset(self.expand(self.file["lists"][name]))
+
+    def expand(self, entry: str) -> Iterator[str]:
+        """With every form of a verb that is marked: "earn~"."""
+        for phrase in expand(entry):
+            verb, mark, rest = phrase.partition("~")
+            if not mark:
+                yield phrase
+                continue
+            ending, forms = next(one for one in self._verbs if one[0].search(verb))
+            yield from (ending.sub(form, verb, count=1) + rest for form in forms)
 
     def _entries(self) -> Iterator[Entry]:
         for entry, terminal, value in self._groups():
-            yield from ((phrase, terminal, value) for phrase in expand(entry))
+            yield from ((phrase, terminal, value) for phrase in self.expand(entry))
 
     def _groups(self) -> Iterator[Entry]:
         file, numbers, calendar = self.file, self.file["numbers"], self.file["calendar"]
@@ -89,6 +102,8 @@ class Lexicon:
         yield from ((entry, "CONDITION", {"where": {"segment": name}}) for name, entry in file["segments"].items())
         yield from ((one["words"], "CONDITION", one) for one in file["conditions"])
         yield from ((one["words"], "MEASURE", one) for one in file["measures"])
+        yield from ((one["words"], "TOP", one["order"]) for one in file["superlatives"])
+        yield from ((entry, "PARAPHRASE", text) for text, entry in file["paraphrases"].items())
 
 
 def read_texts(name: str) -> dict[str, Any]:

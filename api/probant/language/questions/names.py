@@ -13,6 +13,7 @@ _LONGEST_FORM = 5  # In tokens.
 _LONGEST_NAME = 60
 _MOST_CANDIDATES = 4
 _MOST_COMPARED = 5000
+_LARGEST_FAMILY = 200
 
 
 class Names:
@@ -39,6 +40,14 @@ class Names:
 
     def begins_a_name(self, word: str) -> bool:
         return bool(self._beginning_with(word + " "))
+
+    def family(self, word: str) -> Counterparty | None:
+        """The top parent, if it and some of its members begin with this word, and nobody else does."""
+        spellings = self._beginning_with(word + " ", most=_MOST_COMPARED)
+        bearers = {one.key: one for spelling in spellings[:_LARGEST_FAMILY] for one in self._directory.find(spelling)}
+        tops = {self._directory.top(one).key for one in bearers.values()}
+        is_one = len(tops) == 1 < len(bearers) and len(spellings) <= _LARGEST_FAMILY
+        return bearers.get(tops.pop()) if is_one else None
 
     def resembling(self, text: str) -> tuple[list[Counterparty], bool]:
         """Whom a name that nobody bears may mean, and whether it is only cut short or mistyped."""

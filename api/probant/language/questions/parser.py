@@ -15,9 +15,8 @@ from lark.grammar import NonTerminal, Rule, Terminal
 from lark.parsers.earley import Parser
 from lark.parsers.earley_forest import SymbolNode
 
-from probant.language.questions.lexer import PUNCTUATION
 from probant.language.questions.lexicon import lexicon, read_texts
-from probant.language.questions.span import Span
+from probant.language.questions.span import PUNCTUATION, Span
 from probant.model.plan import Language
 
 LINK_COST, PHRASE_COST, UNREAD_COST = 1, 10, 100

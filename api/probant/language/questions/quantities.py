@@ -82,7 +82,8 @@ def _figure_at(spans: list[Span], index: int, language: Language) -> tuple[int, 
     span, after = at(spans, index), at(spans, index + 1)
     if span.may_be("NUMERAL"):
         return index + 1, _numeral(span.words, language, is_scaled=after.may_be("SCALE", *_FRACTIONS))
-    if span.may_be("ONE") and ((after.may_be("SCALE") and len(after.words) > len("mio")) or after.words == "point"):
+    is_one = span.may_be("ONE") or (span.may_be("DET") and at(spans, index - 1).may_be("OP"))  # "Dépasse le million".
+    if is_one and ((after.may_be("SCALE") and len(after.words) > len("mio")) or after.words == "point"):
         return index + 1, Decimal(1)
     if not span.may_be("NUMBER_WORD"):
         return index, None

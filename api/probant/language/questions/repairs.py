@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from probant.book.release.contents import Contents
-from probant.language.questions.lexer import NOUNS, PUNCTUATION, Scan, scan_question
+from probant.language.questions.lexer import NOUNS, Scan, scan_question
 from probant.language.questions.outcome import Outcome, outcome_of
-from probant.language.questions.span import Span, at, joined
+from probant.language.questions.span import PUNCTUATION, Span, at, joined
 from probant.language.questions.vocabulary import vocabulary_of
 from probant.model.plan import Plan
 
@@ -64,6 +64,8 @@ def diagnose(outcome: Outcome, contents: Contents, follows: Plan | None) -> Diag
         if is_near and (plans or not _without_asides(scan, stretches)):
             return Diagnosis("likely_name", [name], plans)
     if (kept := _without_asides(scan, stretches)) and (plans := plans_of(kept)):
+        named = [span for span in scan.spans if span in kept or span.may_be("NAME", "VALUE", "CONDITION", *PUNCTUATION)]
+        plans = [*(_without(outcome, rest, contents, follows) or plans_of(named)), *plans]  # The aside may say who.
         return Diagnosis(
             "aside", _stretches(scan, {at for at, span in enumerate(scan.spans) if span not in kept}), plans
         )
@@ -83,14 +85,15 @@ def diagnose(outcome: Outcome, contents: Contents, follows: Plan | None) -> Diag
 
 def _without(outcome: Outcome, rest: list[Span], contents: Contents, follows: Plan | None) -> list[Plan]:
     """The plans of what is left, less any word that only made sense with those that are gone."""
-    shorter = outcome_of(replace(outcome.scan, spans=rest), contents, follows)
-    if shorter.plans or not shorter.error or shorter.error.problem not in ("misplaced", "unknown_words"):
-        return shorter.plans
-    gone = {index for item in shorter.error.items for index in range(item.first, item.end)}
-    spans = [span for index, span in enumerate(rest) if index not in gone]
-    return (
-        outcome_of(replace(outcome.scan, spans=spans), contents, follows).plans if len(gone) <= _MOST_STRETCHES else []
-    )
+    for _ in range(_MOST_STRETCHES):
+        shorter = outcome_of(replace(outcome.scan, spans=rest), contents, follows)
+        if shorter.plans or not shorter.error or shorter.error.problem not in ("misplaced", "unknown_words"):
+            return shorter.plans
+        gone = {index for item in shorter.error.items for index in range(item.first, item.end)}
+        if len(gone) > _MOST_STRETCHES:
+            break
+        rest = [span for index, span in enumerate(rest) if index not in gone]
+    return []
 
 
 def _stretches(scan: Scan, places: set[int]) -> list[list[Span]]:

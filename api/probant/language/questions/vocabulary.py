@@ -23,7 +23,16 @@ class Vocabulary:
         self.fields, self.loaded = contents.policy.all_fields, contents.fields
         self._policy, self._directory, self._values = contents.policy, contents.directory, contents.values
         self._tables: dict[Language, tuple[Phrases, Phrases]] = {}
-        self.stand_ins = Phrases((_phrase(word), "", text) for word, text in contents.policy.lexicon.items())
+        self.stand_ins = Phrases((_phrase(word), "PARAPHRASE", text) for word, text in self._policy.lexicon.items())
+
+    @cached_property
+    def is_of_loans(self) -> bool:
+        """Whether the book has no products, and one source, whose name or whose columns call its rows loans."""
+        sources = self._values.get("source", [])
+        own = [f"{name} {self.fields[name].claims or ''}" for name in self._policy.fields]
+        said = set(words_of(" ".join([*sources, *own])))
+        is_so_called = any(not said.isdisjoint(lexicon(one).listed("loans")) for one in LANGUAGES)
+        return "product" not in self.loaded and len(sources) < 2 and is_so_called
 
     @cached_property
     def names(self) -> Names:
@@ -67,11 +76,18 @@ class Vocabulary:
         for field in self.fields.values():
             said, declared = field.wording[language], self._policy.fields.get(field.name)
             own = [*(declared.words if declared else []), *filter(None, [field.dimension, field.claims])]
-            for text in dict.fromkeys([said.label, said.plural, field.name.replace("_", " "), *said.words, *own]):
+            names = [said.label, said.plural, field.name.replace("_", " "), *said.words, *own]
+            if not field.is_built_in and field.is_category:  # "Each home ownership type".
+                names += [kind.replace("…", said.label) for kind in lexicon(language).file["lists"]["kinds_of"]]
+            for text in dict.fromkeys(names):
                 is_own = text in own or not field.is_built_in
                 yield text, is_own, self.terminal_of(field.name), field.name
                 if truth := self.truth_of(field):
                     yield text, is_own, "CONDITION", {"where": truth}
+        heads = [(name, words_of(name)) for name in self._policy.fields if not self.fields[name].is_built_in]
+        for name, parts in heads:  # "Status" is `loan_status`, since every row is a loan.
+            if len(parts) > 1 and parts[0] in lexicon(language).listed("prefixes"):
+                yield " ".join(parts[1:]), True, self.terminal_of(name), name
         yield from ((rule.name, True, "RULE", rule.name) for rule in self._policy.limits.rules)
         definitions = self._policy.definitions
         for name, segment in definitions.segments.items():
@@ -117,7 +133,7 @@ def _may_take_over(phrase: str, language: Language, text: str) -> bool:
     """A policy may give any word to a field of its own, but for the small words that hold a sentence together."""
     usual = lexicon(language).phrases.senses[phrase]
     return lexicon(language).links.isdisjoint(usual) and (
-        phrase == _phrase(text) or "SUBJECT" in usual or "STAND_IN" in usual
+        phrase == _phrase(text) or not {"SUBJECT", "STAND_IN", "OCCASION"}.isdisjoint(usual)
     )
 
 

@@ -4,11 +4,19 @@ from dataclasses import replace
 
 from probant.language.query import EXPOSURE, PARTIES, Query
 from probant.language.questions.composing import follow_ups
+from probant.language.questions.composing.accounts import check_accounts
 from probant.language.questions.composing.analysis import read_analysis
 from probant.language.questions.composing.flows import read_flows
 from probant.language.questions.composing.named import TOPICS, read_named
 from probant.language.questions.composing.periods import read_dates
-from probant.language.questions.composing.sentence import ARTICLES, QUESTION_WORDS, Item, Sentence, UnreadableError
+from probant.language.questions.composing.sentence import (
+    ARTICLES,
+    BREAKS,
+    QUESTION_WORDS,
+    Item,
+    Sentence,
+    UnreadableError,
+)
 from probant.model.plan import DEFAULT_N
 
 __all__ = ["Item", "Sentence", "UnreadableError", "compose"]
@@ -104,6 +112,7 @@ def compose(sentence: Sentence, earlier: Query | None) -> Query:
         raise UnreadableError("nothing_new", *sentence.items)
     if query == sentence.earlier and query.says("ratio", "mean", "npl_ratio", "coverage_ratio"):
         sentence.doubt(*sentence.every("SIZE"))  # After a rate, "and the amount?" is not that rate.
+    check_accounts(sentence)
     return _as_named(query)
 
 
@@ -124,13 +133,22 @@ def _check_that_it_asks(sentence: Sentence) -> None:
     is_asking = any(one.kind in _ASKING for one in sentence.items[1:]) or (
         has("QUANTITY") and has("LIMIT", "FACTOR") and second.kind != "LIMIT"
     )
+    is_asking = is_asking or (
+        has("QUANTITY", "FACTOR") and any(one.kind == "measure" and one.follows("ASK") for one in sentence.items)
+    )
     is_terse = has("time") and not second.lead and not has("QUANTITY")
     if is_a_verb and has_an_object and not (is_asking or is_terse or (sentence.is_follow_up and first.kind == "TOO")):
         raise UnreadableError("command", first)
     sentence.doubt(first, when=is_a_verb and second.follows("TO"))
     sentence.doubt(
-        first, when="place" in first.hints and not first.follows("WE") and not has("by", "DIM", "LIMIT", "BREACH")
+        first,
+        when="place" in first.hints
+        and not first.follows("WE")
+        and not has("by", "DIM", "LIMIT", "BREACH")
+        and not sentence.has_link("standing"),
     )  # "Where are our risks?"
+    is_of_you = first.kind == "WHAT" and second.follows("ASK") and not second.follows(*BREAKS)  # "What would you do?"
+    sentence.doubt(first, when=is_of_you and not has("measure", "by", "SIZE", "TOTAL"))
     if sentence.is_follow_up or any(item.kind not in _NO_QUESTION for item in sentence.items):
         return
     conditions = sentence.find("condition", "scope", "exclusion")

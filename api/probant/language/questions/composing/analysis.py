@@ -1,10 +1,12 @@
 """Putting an analysis together from a sentence's measures, conditions, lines and ranking."""
 
-from probant.language.query import EXPOSURE, PARTIES, Json, Query, kind_of
+from dataclasses import replace
+
+from probant.language.query import EXPOSURE, PARTIES, Json, Query, kind_of, negated
 from probant.language.questions.composing import follow_ups, ranking
 from probant.language.questions.composing.bounds import read_bounds
-from probant.language.questions.composing.filters import edit_conditions
-from probant.language.questions.composing.flows import read_own_dates
+from probant.language.questions.composing.filters import edit_conditions, read_bare_code
+from probant.language.questions.composing.flows import read_calendar, read_own_dates
 from probant.language.questions.composing.lines import read_fields
 from probant.language.questions.composing.measures import read_measures, read_own_conditions, side_by_side
 from probant.language.questions.composing.moves import Move, read_comparisons, read_move, test_of_move
@@ -14,17 +16,29 @@ from probant.language.questions.composing.scope import read_conditions
 from probant.language.questions.composing.sentence import ARTICLES, BREAKS, SHARES, Item, Sentence, UnreadableError
 from probant.language.questions.composing.shares import read_percent, read_share, read_weight
 from probant.language.questions.composing.what_if import read_what_if
+from probant.language.questions.phrases.context import measure_of_field
+from probant.language.rendering import unit_of
 
 _ANY_AT_ALL = {"op": ">", "value": "0"}
 _BESIDE_A_MOVE = frozenset(["QUANTITY", "measure", "condition", "HAVE", "BE", "time", "IN_PERCENT", *ARTICLES])
 
 
 def read_analysis(sentence: Sentence) -> None:
-    for step in (read_what_if, read_percent, read_weight, read_comparisons, ranking.read_superlatives, read_counts):
+    for step in (
+        read_bare_code,
+        read_calendar,
+        read_what_if,
+        read_percent,
+        read_weight,
+        read_comparisons,
+        ranking.read_superlatives,
+        read_counts,
+    ):
         step(sentence)
     _Analysis(sentence).write()
     edit_conditions(sentence)
     _list_named(sentence)
+    _rank_before_splitting(sentence)
 
 
 class _Analysis:
@@ -44,6 +58,9 @@ class _Analysis:
         self.measures = read_measures(sentence)
         self.fields = read_fields(sentence, self.head)
         follow_ups.edit_lines(sentence, self.head, self.fields, self.measures, is_ranked=bool(self.ranking))
+        if self.head and sentence.is_follow_up and self.head.field in self.fields and not self.ranking:
+            sentence.use(self.head.item)
+            self.head = None
         self.move, self.is_series = read_move(sentence, self.measures, is_listed=bool(self.head or self.ranking))
         self.tests: list[tuple[Json, Json]] = [item.value for item in sentence.take("test", "having")]
         if self.ranking:
@@ -86,7 +103,7 @@ class _Analysis:
     def _is_listed(self) -> bool:
         """Whether the head's things are the lines, or only pick the rows: "the share of the top 10"."""
         sentence, head, rank = self.sentence, self.head, self.ranking
-        if not head or head.item.tagged("count"):
+        if not head or head.item.tagged("count") or self._exception():
             return False
         start = min(head.item.index, rank.cue.index) if rank else head.item.index
         earlier = [one for one in self.measures if one is not self.key and one.index < start]
@@ -109,6 +126,8 @@ class _Analysis:
             later = [one for one in self.measures if one.index > start and sentence.between(head.item, one) & BREAKS]
             is_split = self.fields and head.field in UNITS and sentence.has("by")
             return not (earlier or totals or later or is_split or (shares and not sentence.find("bound")))
+        if shares and sentence.has("TIER1") and shares[0].index > start and not (totals or sentence.has("COMBINED")):
+            return not (sentence.has_link("representing") and sentence.either(shares[0]))  # Each has its own limit.
         if shares:
             return head.field not in UNITS and shares[0].index > start and not sentence.either(shares[0])
         if (
@@ -118,6 +137,12 @@ class _Analysis:
         ):
             return False
         return not totals or (not sentence.has("TOTAL") and (rank.n is None or bool(sentence.either(totals[0]))))
+
+    def _exception(self) -> list[Item]:
+        """The word that leaves the ranked things out: "excluding the five largest groups"."""
+        sentence, rank = self.sentence, self.ranking
+        cues = sentence.every("EXCEPT") if rank and rank.cue.kind == "TOP" else []
+        return [one for one in cues if rank and sentence.between(one, rank.cue) <= {"QUANTITY", *ARTICLES}]
 
     def _picked_from_ranking(self) -> list[Item]:
         """In "which of the top 10 are French?" the condition comes after the ranking, and not before it."""
@@ -183,6 +208,9 @@ class _Analysis:
                 )
             )
         among = Item("condition", follow_ups.lines_of(inner), {"closed"})
+        if sentence.use(*self._exception()):
+            among.value = negated(among.value)
+            sentence.take("LEFT")
         sentence.insert(place.index + 1, among)
         for item in picked or [among]:
             item.tags.add("part")
@@ -232,7 +260,7 @@ class _Analysis:
     def _write_measures(self) -> None:
         sentence, rank, key = self.sentence, self.ranking, self.key
         read_own_conditions(sentence, self.measures)
-        shares = read_share(sentence, self.measures, self.head)
+        shares = read_share(sentence, self.measures)
         ordered = sorted(self.measures, key=lambda one: one is not key)
         for item in ordered[1:] if ordered and ordered[0].tagged("change") else []:  # "Change in exposure and RWA".
             item.value = (
@@ -251,6 +279,9 @@ class _Analysis:
             and not (said or self.head or self.move or sentence.has("condition", "HOW_MUCH", "SIZE", "TOTAL"))
         ):
             said = [{"count": things[0].value}, EXPOSURE]  # "Deals by stage".
+        held = [one.value["field"] for one in sentence.every("condition", tag="holding") if one.subject]
+        if self.head and held and not (said or rank or self.move or self.tests):  # "Deals with collateral" show it.
+            said = [EXPOSURE, measure_of_field(sentence.context, held[0])]
         said = follow_ups.edit_measures(sentence, said, self.head, is_whole=bool(shares))
         if self.move:
             said = self._moved(self.move, said)
@@ -287,7 +318,7 @@ class _Analysis:
                 and not query.says("change", "growth")
                 and move.cue.kind != "measure"
             )
-            return [*said, *moved] if keeps_levels else moved
+            return [*said, *moved] if keeps_levels else [*moved, *self._beside(move, moved)]
         is_the_key = (
             move.direction or move.cue.tagged("key") or self.sentence.between(move.cue, rank.cue) <= _BESIDE_A_MOVE
         )
@@ -304,6 +335,16 @@ class _Analysis:
             if move.direction or move.kinds[0] == "growth" or rank.cue.follows(*BREAKS)
             else [{"abs": moved[0]}, *moved]
         )
+
+    def _beside(self, move: Move, moved: list[Json]) -> list[Json]:
+        """ "How has it moved?" may ask for the level or the rate too. The plain change in exposure has them already."""
+        level = moved[0][kind_of(moved[0])]
+        is_plain = level == EXPOSURE and not self.fields and not self.query.by and move.kinds == ("change",)
+        if is_plain or self.head or self.sentence.is_follow_up or move.cue.kind == "measure":
+            return []
+        levels = [one["change"] for one in moved if "change" in one]
+        has_a_rate = len(moved) == 1 and unit_of(level, self.sentence.context.contents) == "money"
+        return [*([{"growth": level}] if has_a_rate else []), *levels] if len(levels) < 4 else []
 
     def _write_tests(self) -> None:
         sentence, query, head, move = self.sentence, self.query, self.head, self.move
@@ -334,8 +375,10 @@ class _Analysis:
             self.tests.append((held[0].value[0], _ANY_AT_ALL))  # "Which clients have collateral?"
         if not self.tests:
             return
-        if not query.by:
-            raise UnreadableError("test_what", *sentence.every("test"))
+        if not query.by:  # "Is the ratio above 3%?" is likely to want the ratio.
+            sentence.doubt(*sentence.every("test", "having") or sentence.items)
+            query.measures = [measure for measure, _ in self.tests]
+            return
         sentence.doubt(*sentence.every(tag="of_book"), when=query.where or sentence.find("condition"))
         if query.measures == [EXPOSURE] and not (self.measures or query.n or sentence.is_follow_up):
             query.measures = []
@@ -367,3 +410,12 @@ def _list_named(sentence: Sentence) -> None:
     alone = [one["field"] for one in query.where if one.get("field") in PARTIES and len(one.get("in", ())) == 1]
     if alone and query.by == alone and not (query.n or query.having or sentence.has("by")):
         query.by = []
+
+
+def _rank_before_splitting(sentence: Sentence) -> None:
+    """ "The top 5 clients with their currencies" ranks clients, and not pairs of a client and a currency."""
+    query = sentence.query
+    traits = [name for name in query.by[1:] if not sentence.context.is_of_parties({"field": name})]
+    if query.n and traits and query.by[0] in PARTIES and not (query.per or sentence.has("by") or "date" in traits):
+        ranked = follow_ups.lines_of(replace(query, by=query.by[:1], measures=query.measures[:1], having=[]))
+        query.where, query.n = [*query.where, ranked], None

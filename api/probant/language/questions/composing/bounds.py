@@ -1,12 +1,15 @@
 """What a bound applies to: each deal, or each line's figure."""
 
-from probant.language.query import EXPOSURE, PARTIES, Json, kind_of
+from probant.language.query import EXPOSURE, PARTIES, Json, kind_of, narrowed
 from probant.language.questions.composing.nouns import Head, is_exposures, things_of
 from probant.language.questions.composing.sentence import JOINTS, MOVES, SHARES, Item, Sentence, UnreadableError
-from probant.language.questions.phrases.context import Bound, measure_of_field, row_test
+from probant.language.questions.parser import Phrase
+from probant.language.questions.phrases.context import IN_MONTHS, Bound, measure_of_field, row_test
+from probant.language.questions.phrases.times import dated_by_term
 from probant.language.rendering import unit_of
 
 _SMALL = 1000
+_RATES = {"provision": "coverage_ratio"}
 
 
 def read_bounds(sentence: Sentence, head: Head | None) -> Head | None:
@@ -17,6 +20,8 @@ def read_bounds(sentence: Sentence, head: Head | None) -> Head | None:
         is_on_a_share = item.value.value.unit == "percent" and sentence.has(*SHARES)
         if not (sentence.find(*MOVES) or is_on_a_share):
             _attach(sentence, item)
+    for item in sentence.find("threshold", tag="of_book"):
+        _read_part(sentence, item)
     for item in sentence.find("threshold"):
         if _is_of_lines(sentence, item, head):
             item.kind = "test"
@@ -38,10 +43,22 @@ def read_bounds(sentence: Sentence, head: Head | None) -> Head | None:
     return head
 
 
+def _read_part(sentence: Sentence, item: Item) -> None:
+    """ "Where over 15% of the exposure is in stage 2" tests each line's own share, and not its weight in the book."""
+    part, (share, test) = sentence.after(item), item.value
+    is_its_own = part.follows("BE") or item.tagged("ITS")
+    if part.kind == "condition" and is_its_own and not part.follows(*JOINTS):
+        whole = share["share"]
+        item.value, item.tags = ({"ratio": [narrowed(whole, sentence.use(part)[0].value), whole]}, test), set()
+
+
 def _is_of_lines(sentence: Sentence, item: Item, head: Head | None) -> bool:
     """It is on the things that were named last before it."""
     if not item.tagged("field"):
         return True
+    name = item.value[0][kind_of(item.value[0])]
+    if not head and not sentence.has("DIM") and any(one.get("field") == name for one in sentence.query.where):
+        return False  # It moves the earlier bound on each deal.
     named = [
         (one, head.field if head and one is head.item else one.value[-1] if one.kind == "by" else things_of(one))
         for one in sentence.items[: item.index]
@@ -100,10 +117,20 @@ def _attach(sentence: Sentence, item: Item) -> None:
     said = [one for one in reversed(sentence.find("measure")) if one.index < item.index and not one.tagged("count")]
     bounded = [measure for measure, _ in _earlier_tests(sentence)]
     is_late = sentence.query.says("past_due") or sentence.says("past_due")
-    late = [{"mean": "days_past_due"}] if is_late and item.value.value.unit == "days" else []
+    late = [{"mean": "days_past_due"}] if is_late and item.value.value.unit in ("days", "months") else []
+    unit = item.value.value.unit
+    if unit in IN_MONTHS and not (late or (said[:1] and said[0].value != [EXPOSURE]) or bounded):
+        term = dated_by_term(sentence.context, Phrase("bound", item.value))  # "Encours à plus de cinq ans".
+        if term:
+            sentence.doubt(item, when=not sentence.is_french)
+            item.become("condition", term.value, "dated")
+            return
+    if unit == "percent" and said and (rate := _RATES.get(str(said[0].value[0].get("sum")))) and said[0].tagged("rate"):
+        said[0].value, said[0].tags = [{"metric": rate}], set()  # "Provisioned at under 30%".
+    guessed = [{"mean": "interest_rate"}] if unit == "percent" and sentence.before(item).tagged("deal") else []
     options = [
         *((one.value[0], one) for one in said),
-        *((one, None) for one in [*bounded, *sentence.query.measures[:1], EXPOSURE, *late]),
+        *((one, None) for one in [*bounded, *sentence.query.measures[:1], EXPOSURE, *late, *guessed]),
     ]
     for measure, noun in options:
         test, is_likely = sentence.context.likely_test_of(item.value, measure)
@@ -117,7 +144,7 @@ def _attach(sentence: Sentence, item: Item) -> None:
         )
         if is_small and sentence.is_follow_up:
             raise UnreadableError("no_scale", item)
-        sentence.doubt(item, when=is_likely or is_small)
+        sentence.doubt(item, when=is_likely or is_small or (not noun and measure in guessed))
         name = measure[kind_of(measure)]
         is_a_field = (
             noun.tagged("field")

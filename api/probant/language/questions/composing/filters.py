@@ -5,9 +5,21 @@ import re
 
 from probant.language.query import PARTIES, Json, conjuncts, joined, negated, one_of
 from probant.language.questions.composing.sentence import SHARES, Item, Sentence, UnreadableError
+from probant.language.questions.parser import Phrase
 
 _OPPOSITES = {"stage": "stage_before", "rating": "rating_before", "up": "down"}
 _OPPOSITES |= {new: old for old, new in _OPPOSITES.items()}
+
+
+def read_bare_code(sentence: Sentence) -> None:
+    """After "stage 3", "and 2?"."""
+    items, tests = sentence.find(), [one for one in sentence.query.where if "in" in one]
+    if [one.kind for one in items] == ["QUANTITY"] and not (sentence.query.n or sentence.query.says("op")):
+        text = sentence.context.words(Phrase("", first=items[0].first, end=items[0].end))
+        codes = [(one["field"], sentence.context.vocabulary.value_in(one["field"], text)) for one in tests]
+        for name, code in codes:
+            if code:
+                items[0].become("condition", one_of(name, [code]))
 
 
 def edit_conditions(sentence: Sentence) -> None:
@@ -48,11 +60,13 @@ def _kept_beside(sentence: Sentence, earlier: list[Json], item: Item, *, had_nam
         return [one for one in earlier if one != negated(item.value)]
     is_one_more = rivals and "not" in rivals[0] and negated(item.value) not in rivals and item.follows("AND")
     sentence.doubt(item, when=is_one_more and not sentence.has("ONLY"))  # Is it to be left out too?
-    if rivals and "in" in rivals[0] and (sentence.take("TOO", "VERSUS") or item.tagged("added")):
+    if rivals and "in" in rivals[0] and (sentence.take("TOO", "VERSUS", "COMPARE") or item.tagged("added", "rival")):
         item.become("condition", joined("any", [rivals[0], item.value]), "added")
         item.is_used, query.by = (
             True,
-            [*query.by, item.value["field"]] if sentence.has("VERSUS") and item.subject else query.by,
+            [*query.by, item.value["field"]]
+            if (sentence.has("VERSUS", "COMPARE") or item.tagged("rival")) and item.subject
+            else query.by,
         )
     is_narrowing = (
         sentence.has("ONLY", "WHICH", "THOSE", "HOW_MUCH", "HOW_MANY", "SHARE")

@@ -11,6 +11,21 @@ from probant.language.questions.phrases.times import also_within, within
 _OWN_DATES = ("maturity_date", "start_date")
 
 
+def read_calendar(sentence: Sentence) -> None:
+    """ "In which year does most mature?", "when does it mature?"."""
+    words = sentence.find("DATE_VERB", "DATE_FIELD")
+    if len(words) != 1 or times_of(sentence) or words[0].value not in _OWN_DATES:
+        return
+    stem = words[0].value.removesuffix("_date")
+    for cue in sentence.find("YEAR"):
+        sentence.use(*words)
+        cue.become("DIM", f"{stem}_year")
+    for cue in sentence.take("AGE", tag="when") if words[0].kind == "DATE_VERB" else []:
+        if not sentence.has("BY_YEAR", "by"):
+            is_banded = stem == "maturity" and sentence.either(cue)
+            words[0].become("by", ["maturity_band" if is_banded else f"{stem}_year"])
+
+
 def read_own_dates(sentence: Sentence, head: Head | None) -> None:
     """A word such as "maturing" or "new" that stands apart from its time."""
     context = sentence.context

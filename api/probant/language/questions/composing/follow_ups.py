@@ -5,10 +5,19 @@ from dataclasses import replace
 
 from probant.language.query import EXPOSURE, Json, Query, kind_of
 from probant.language.questions.composing.nouns import UNITS, Head
-from probant.language.questions.composing.sentence import MOVES, QUESTION_WORDS, SHARES, Item, Sentence, UnreadableError
+from probant.language.questions.composing.sentence import (
+    MOVES,
+    QUESTION_WORDS,
+    SHARES,
+    VERBS,
+    Item,
+    Sentence,
+    UnreadableError,
+)
 
 _MARKS = ("SAME", "INSTEAD", "INSTEAD_OF", "REVERSE", "UNFILTERED")
 _OPENING_MARKS = ("ONLY", "TOO", "exclusion", "included", "by", "every", "VERSUS", "AS_SHARE", "IN_PERCENT")
+_ASKING = (*QUESTION_WORDS, "NUMBER_OF")
 _FIGURES = ("measure", "threshold")
 _NOUNS = ("condition", "DIM", *_FIGURES, "WHO", "BOOK", "DATA", "QUANTITY")
 
@@ -19,6 +28,12 @@ def begin(sentence: Sentence, earlier: Query | None, topics: tuple[str, ...]) ->
     opening = next((one.index for one in sentence.items if one.kind in (*_NOUNS, *topics)), len(sentence.items))
     pointers = [one for one in (*sentence.items, sentence.end)[: opening + 1] if _points_back(one)]
     pointers += [sentence.end] if sentence.end.follows("THAT") and sentence.end.follows("BE") else []
+    is_unscoped = not sentence.has("condition", "scope", "exclusion", "TOP", "BOOK", "TOTAL") and not sentence.has_link(
+        "WE", "OUR"
+    )
+    pointers += (
+        [sentence.end] if earlier and is_unscoped and sentence.end.follows("IT") else []
+    )  # "Which deals are they?"
     those = [one for one in sentence.find("THOSE") if one.index < opening and sentence.after(one).kind != "DATA"]
     is_pointing = bool(those) or (bool(pointers) and not (sentence.is_french and sentence.has_link("WE", "OUR")))
     if earlier is None:
@@ -43,7 +58,9 @@ def begin(sentence: Sentence, earlier: Query | None, topics: tuple[str, ...]) ->
         sentence.query, sentence.earlier = replace(earlier), earlier
         # "Is that without the bonds?" asks how the answer was made.
         is_a_check = first in pointers and first.follows("BE") and not sentence.has(*QUESTION_WORDS, *MOVES, *topics)
-        sentence.doubt(first, when=is_a_check)
+        sentence.doubt(first, when=is_a_check and not first.follows("HOW"))
+        if earlier.says("counterparty") and [one.value for one in sentence.items if one.kind != "ABOUT"] == ["group"]:
+            sentence.items[-1].kind = "GROUP_LEVEL"  # "And the group?"
     sentence.take("ABOUT", "SAME", "THOSE", "INSTEAD")
 
 
@@ -66,6 +83,14 @@ def _goes_on(sentence: Sentence, earlier: Query, topics: tuple[str, ...]) -> boo
         and not (has_noun or has_scope or is_ours or sentence.has_link("existing"))
     ):
         return len(sentence.items) == 1 and not first.tagged("plural")  # "Est-il en dépassement ?"
+    is_elliptic = not (has_scope or is_ours or has(*topics) or sentence.has_link(*VERBS))
+    if is_elliptic and (
+        first.follows("BY", "WITH")
+        or first.kind == "ORDER"
+        or (first.kind in _ASKING and len(sentence.items) < 3)
+        or (len(sentence.items) == 1 and first.kind == "measure" and not first.lead and first.value != [EXPOSURE])
+    ):
+        return True  # "By RWA", "which deals?", "PD?"
     if has_scope and has("by") and not (has(*_FIGURES, *QUESTION_WORDS, "TOP", *topics) or is_ours):
         is_another_measure = earlier.intent == "analysis" and earlier.measures != [EXPOSURE]
         return has("ONLY") or (is_another_measure and bool(sentence.either(first)))  # "Corporates, by industry".
@@ -131,8 +156,11 @@ def edit_lines(
             sentence.insert(len(sentence.items), Item("condition", query.where[-1], {"closed", "part"}))
             query.where = query.where[:-1]
     elif head.field == query.by[-1] if head else not fields:
-        is_picking = sentence.find("condition", "test") and not is_ranked and ((head and head.is_asked) or has("THOSE"))
-        if query.n and is_picking and (has("WHICH", "WHO") or not sentence.either(first)):
+        is_asking = has("WHICH", "WHO") or (
+            first.follows("BE", "HAVE") and not has("ONLY", "ABOUT")
+        )  # "Are any French?"
+        is_picking = sentence.find("condition", "test") and not is_ranked and (is_asking or has("THOSE"))
+        if query.n and is_picking and (is_asking or not sentence.either(first)):
             pick_from_list(sentence)
     elif (head and not head.item.tagged("count")) or (fields and not set(fields) <= set(query.by)):
         is_added = (
@@ -141,6 +169,9 @@ def edit_lines(
             or any(one.follows("ITS", "WITH") for one in sentence.every("DIM"))
             or (not is_cut and ["date"] in (fields, query.by))
         )
+        if query.by[-1] in UNITS and head and head.field not in UNITS and sentence.has_link("ITS") and not is_ranked:
+            fields.append(head.field)  # "What are their ratings?"
+            return
         if not head and (
             is_added or (is_pointing and not is_cut and not has("INSTEAD", "SAME") and sentence.either(first))
         ):
@@ -166,9 +197,18 @@ def edit_measures(sentence: Sentence, said: list[Json], head: Head | None, *, is
     query, has, old = sentence.query, sentence.has, sentence.query.measures
     if not said:
         is_money = has("HOW_MUCH", "SIZE") and not has(*MOVES)
-        part = old[0]["ratio"][0] if old and "ratio" in old[0] else {}
+        whole = sentence.context.definition_of(old[0]) if old else {}
+        part = whole["ratio"][0] if "ratio" in whole else {}
+        if has("SIZE") and not has(*MOVES) and old and kind_of(old[0]) in ("change", "growth"):  # "And the level?"
+            return [old[0][kind_of(old[0])], *old[:1]]
         if is_money and isinstance(part, dict) and "where" in part:  # After a share, "how much is that?"
             return [part]
+        if head and head.is_asked and head.field in UNITS and isinstance(part, dict) and "where" in part:
+            query.where = [*query.where, part["where"]]  # After a share, "which clients?" are those of its part.
+            return [{key: one for key, one in part.items() if key != "where"}]
+        if old and "count" in old[0] and head and not head.is_asked and len(sentence.items) == 1 and not query.by[:-1]:
+            query.by = []  # After a count of deals, "and clients?"
+            return [{"count": head.field}]
         is_spent = old and "count" in old[0] and (is_money or head is not None)
         return [EXPOSURE] if is_spent or not old else old
     if not old or is_whole or not sentence.is_follow_up:

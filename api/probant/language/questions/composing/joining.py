@@ -9,6 +9,7 @@ _NOUNS = ("deal", "counterparty")
 
 
 def join_conditions(sentence: Sentence) -> None:
+    _read_the_rest(sentence)
     families = set()
     for first, second in combinations(sentence.find("condition"), 2):
         if not (first.is_used or second.is_used or second.kind != "condition") and _join_rivals(
@@ -17,12 +18,29 @@ def join_conditions(sentence: Sentence) -> None:
             families.add(sentence.context.family_of(second.value))
         if len(families) > 1:  # "French banks and German insurers".
             raise UnreadableError("twice", first, second)
+    sentence.doubt(*sentence.find("condition", tag="rival"), when=not sentence.is_follow_up)
     for item in sentence.find("condition"):
         _join_neighbours(sentence, item)
     live = [one.index for one in sentence.find("condition", "rivals", "test")]
     for item in sentence.items[live[0] + 1 : live[-1] + 1] if live else []:
         if item.follows("OR") and not item.tagged("joined") and item.kind not in ("DIRECTION", "GONE"):
             raise UnreadableError("which_or", item)
+
+
+def _read_the_rest(sentence: Sentence) -> None:
+    """ "The euro area against the rest". After a question, "and the rest?" is the opposite of its last condition."""
+    for item in sentence.find("REST"):
+        said = [one for one in sentence.find("condition") if one.index < item.index]
+        if said and sentence.between(said[-1], item) & {"AND", "VERSUS"}:
+            sentence.take("VERSUS")
+            if len(said[-1].value.get("in", ())) > 1 and said[-1].tagged("COMMA"):  # "Loans, bonds and the rest".
+                sentence.use(item, said[-1])[1].become("by", [said[-1].subject])
+            else:
+                said[-1].become("rivals", [said[-1].value, negated(said[-1].value)])
+                sentence.use(item)
+        elif not said and sentence.query.where:
+            sentence.doubt(item, when=len(sentence.query.where) > 1)
+            item.become("condition", negated(sentence.query.where[-1]), "opposite")
 
 
 def _join_rivals(sentence: Sentence, first: Item, second: Item) -> bool:
@@ -33,7 +51,9 @@ def _join_rivals(sentence: Sentence, first: Item, second: Item) -> bool:
         return False
     if family_of(own[0]) != family_of(second.value) or first.tagged("moved") or second.tagged("moved"):
         return False
-    between = sentence.between(first, second) | ({"VERSUS"} if sentence.has("COMPARE") else set())
+    between = sentence.between(first, second) | (
+        {"VERSUS"} if sentence.has("COMPARE") or second.tagged("rival") else set()
+    )
     is_alike = first.kind != "rivals" and "in" in own[0] and "in" in second.value and own[0]["field"] == second.subject
     if between.isdisjoint(["AND", "OR", "VERSUS"]) and not (is_alike and between == {"COMMA"}):
         if is_alike and "INSTEAD_OF" not in between and not sentence.has(*SHARES):

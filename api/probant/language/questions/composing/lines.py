@@ -81,6 +81,8 @@ def _field_alone(sentence: Sentence, item: Item) -> list[str]:
         and any(context.is_of_parties(one) for one in beside)
         and families.isdisjoint(["country", "counterparty"])
     )
+    if item.follows("THAT", "IT"):  # "Stress transport: what is the loss for that industry?"
+        families = {context.family_of(one.value) for one in sentence.every("condition")}
     if is_a_class or context.family_of_field(item.value) in families:
         return []  # "EU countries".
     is_a_modifier = not after.lead and (
@@ -110,6 +112,12 @@ def _field_alone(sentence: Sentence, item: Item) -> list[str]:
     return [item.value]
 
 
+def _is_one_deal(sentence: Sentence, item: Item) -> bool:
+    """ "The figures of the deal", but not "the average deal" or "the deal count"."""
+    is_a_modifier = sentence.after(item).kind != "nothing" and not sentence.after(item).lead
+    return not (is_a_modifier or sentence.has("AGGREGATE", "TOP") or sentence.has(tag="aggregate"))
+
+
 def _unit_alone(sentence: Sentence, item: Item) -> list[str] | None:
     """ "Clients" mostly only carry a condition: "exposure to French clients"."""
     is_plural, before, after = item.tagged("plural"), sentence.before(item), sentence.after(item)
@@ -117,13 +125,25 @@ def _unit_alone(sentence: Sentence, item: Item) -> list[str] | None:
     is_split = (after.kind in ("SPLIT", "APART") and not after.lead) or (
         is_plural and before.kind == "SPLIT" and (item.follows("IN") or not sentence.has("by"))
     )
-    if is_shown or is_split or (is_plural and sentence.has("APART")):
+    if (
+        is_shown
+        or is_split
+        or (
+            is_plural
+            and sentence.has("APART")
+            and len(sentence.every("DIM", "by")) == 1
+            and not sentence.has(tag="AND")
+        )
+    ):
         return [item.value]
     is_pointed_at = item.follows("IT", "THAT") or (
-        item.follows("DET") and not sentence.has("condition", "test", "scope")
+        item.follows("DET", "OF") and not sentence.has("condition", "test", "scope", "measure", "by")
+        if item.value == "deal"
+        else item.follows("DET") and not sentence.has("condition", "test", "scope")
     )
     if not sentence.is_follow_up and (
-        before.kind == "THOSE" or (is_pointed_at and not is_plural and item.value != "deal")
+        before.kind == "THOSE"
+        or (is_pointed_at and not is_plural and (item.value != "deal" or _is_one_deal(sentence, item)))
     ):
         raise UnreadableError("no_subject", item)
     if item.value == "group" and not is_plural:

@@ -17,12 +17,13 @@ def read_measures(sentence: Sentence) -> list[Item]:
         _read_aggregate(sentence, cue)
     for item in sentence.find("measure", tag="aggregate"):
         _read_per_party(sentence, item)
+        _read_shared_aggregate(sentence, item)
         for by in sentence.find("by", tag="per"):  # "The median exposure per deal, by product".
             by.value = by.value[1:] if by.value[0] == "deal" and not sentence.has("TOP") else by.value
             by.is_used = not by.value
     for size in sentence.find("SIZE", "HOW_MUCH"):  # "How many, and for what amount?"
         others, after = sentence.find("measure"), sentence.after(size)
-        is_listed = any(one.follows("AND", "STOP") for one in (size, sentence.before(size), after))
+        is_listed = any(one.follows("AND", "STOP") for one in (size, sentence.before(size), after, *others))
         if (
             others
             and is_listed
@@ -50,7 +51,20 @@ def read_measures(sentence: Sentence) -> list[Item]:
             and unit_of(item.value[0], sentence.context.contents) == "number"
         ):
             raise UnreadableError("misplaced", sentence.before(item), item)  # Only money adds up.
+    _read_sum(sentence)
     return sentence.take("measure")
+
+
+def _read_sum(sentence: Sentence) -> None:
+    """ "The sum of drawn and undrawn" is one figure. With a mere "total" it may be, and comes after the two."""
+    amounts = sentence.find("measure", tag="field")
+    sums = [one.value[0] for one in amounts if "sum" in one.value[0]]
+    if len(sums) != 2 or len(amounts) != 2 or not amounts[1].follows("AND") or sums[0] == sums[1]:
+        return
+    if sentence.has("COMBINED") and not sentence.has(tag="AND"):
+        amounts[0].value = [{"plus": sums}, *amounts[0].value]
+    elif sentence.has("TOTAL") and {one["sum"] for one in sums} == {"exposure", "undrawn"}:
+        amounts[1].value = [*amounts[1].value, {"plus": sums}]
 
 
 def _may_divide(sentence: Sentence, amount: Item, exposure: Item) -> bool:
@@ -87,8 +101,21 @@ def _read_aggregate(sentence: Sentence, cue: Item) -> None:
         item, measure = cue, aggregated(sentence.context, cue.value, [*earlier, "exposure"][0])
     if measure:
         sentence.use(cue, *sentence.find("by", value=["deal"]))
-        item.tags.discard("field")
-        item.become("measure", [measure], "aggregate")
+        is_another = item.tagged("aggregate") and item is not cue and "AND" in sentence.between(cue, item)
+        item.tags.discard("field")  # "The minimum and maximum rate" are two.
+        item.become("measure", [measure, *(item.value if is_another else [])], "aggregate")
+
+
+def _read_shared_aggregate(sentence: Sentence, item: Item) -> None:
+    """In "maximum PD and LGD" the word may hold for both."""
+    other = sentence.before(item) if sentence.is_french else sentence.after(item)
+    joint = item if sentence.is_french else other
+    if other.kind != "measure" or not other.tagged("field") or not joint.lead or joint.lead - {"AND", "COMMA"}:
+        return
+    shared = aggregated(sentence.context, kind_of(item.value[0]), other.value[0][kind_of(other.value[0])])
+    is_alike = len({unit_of(one.value[0], sentence.context.contents) for one in (item, other)}) == 1
+    if is_alike and shared and shared != other.value[0] and "ratio" not in item.value[0] and not sentence.either(other):
+        other.value = [shared]
 
 
 def _read_per_party(sentence: Sentence, item: Item) -> None:
@@ -110,7 +137,8 @@ def _read_per_party(sentence: Sentence, item: Item) -> None:
             sentence.doubt(item)
         elif is_each or sentence.either(noun):
             item.value = [{"ratio": [{"sum": name}, {"count": party}]}]
-            noun.is_used = noun.kind != "condition"
+            noun.is_used = noun.kind != "condition" and not (noun.kind == "by" and noun.value[1:])
+            noun.value = noun.value[1:] if noun.kind == "by" else noun.value
             if noun.kind == "by_noun":
                 noun.become("condition", noun.value[1])
         return

@@ -4,8 +4,11 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from probant.language.query import EXPOSURE, Json, kind_of
-from probant.language.questions.composing.periods import is_a_stretch, times_of
+from probant.language.questions.composing.periods import NOW, is_a_stretch, times_of
 from probant.language.questions.composing.sentence import MOVES, Item, Sentence, UnreadableError
+from probant.language.questions.dates import TIMES, reporting_day
+from probant.language.questions.phrases.context import Bound
+from probant.language.questions.quantities import Quantity
 
 _LOOKING_BACK = ("stage_before", "rating_before", "rating_move", "change", "growth")
 _WAYS = {"worse": "up", "better": "down"}  # For a measure of risk.
@@ -27,16 +30,21 @@ def read_comparisons(sentence: Sentence) -> None:
     if sentence.has("SPLIT", tag="break"):  # "Break the book down".
         sentence.take("DIRECTION", tag="particle")
     _read_worsening(sentence)
+    for cue in sentence.find("FACTOR") if times_of(sentence) else []:  # "Doubled since June".
+        rate = Decimal(cue.value) - 1
+        cue.become("DIRECTION", "up" if rate > 0 else "down")
+        sentence.insert(cue.index + 1, Item("bound", Bound(">=", Quantity(abs(rate), "percent"))))
+    steps = [one for one in times_of(sentence) if one.value.when == TIMES["over_month"] and one.tagged("stepping")]
+    if steps and any(is_a_stretch(one.value) for one in times_of(sentence) if one not in steps):
+        steps[0].become("TREND", None)  # "Month on month since November".
     if times_of(sentence):
         return
     is_a_pair = sentence.has("BETWEEN") or sentence.has("VERSUS") or sentence.has("condition", tag="VERSUS")
     for cue in sentence.find("CHANGE", tag="gap") if is_a_pair else []:
         cue.kind = "COMPARE"
     choices = sentence.find("condition", tag="OR")
-    for cue in (
-        sentence.find("TOP", "DIRECTION", "MORE", tag="comparative") if choices else []
-    ):  # "Which is larger, A or B?"
-        cue.kind = "COMPARE"
+    for cue in sentence.find("TOP", "DIRECTION", "MORE", tag="comparative") if choices else []:
+        cue.kind = "COMPARE"  # "Which is larger, A or B?"
         choices[0].tags.add("VERSUS")
 
 
@@ -109,16 +117,28 @@ def _implied(sentence: Sentence, times: list[Item]) -> tuple[Move | None, bool]:
     if is_compared and (len(sentence.find("time")) > 1 or time.relation != "in" or item.follows("WITH", "TO")):
         item.value = time._replace(relation="versus") if len(times) == 1 and time.relation == "in" else time
         return Move(item), False
-    if len(times) > 1 and not is_a_stretch(time):
+    if (len(times) > 1 or (sentence.has("time", value=NOW) and sentence.has_link("AND"))) and not is_a_stretch(time):
+        if _follow_each_other(sentence, times):
+            return None, True
         sentence.doubt(*times)
-    elif not is_a_stretch(time) or (time.relation in ("over", "within") and time.when.month and time.when.months == 1):
+        return (None, True) if len(times) > 2 or sentence.either(item) else (Move(item), False)
+    if not is_a_stretch(time) or (time.relation in ("over", "within") and time.when.month and time.when.months == 1):
         return None, False  # "Sur mars".
-    elif time.when.window and time.when.use != "over":
+    if time.when.window and time.when.use != "over":
         sentence.doubt(item, when=sentence.has(tag="aggregate"))  # It may be an average over time.
         return (None, True) if time.when.window[0] < -1 else (Move(item), False)
-    elif time.when.window or sentence.take("DRIVERS") or time.when.use == "then":
+    if time.when.window or sentence.take("DRIVERS") or time.when.use == "then":
         return Move(item), False
     return (None, True) if sentence.either(item) else (Move(item), False)
+
+
+def _follow_each_other(sentence: Sentence, times: list[Item]) -> bool:
+    """ "In January, February and March" is a series with no date left out."""
+    dates = sentence.context.contents.dates
+    days = [reporting_day(one.value.when, dates) for one in sentence.find("time")]
+    places = sorted(dates.index(day) for day in days if day)
+    is_plain = all(one.value.relation == "in" for one in times)
+    return is_plain and len(places) == len(days) and places == list(range(places[0], places[0] + len(days)))
 
 
 def test_of_move(sentence: Sentence, move: Move, measure: Json) -> list[tuple[Json, Json]]:

@@ -17,6 +17,7 @@ from probant.language.questions.composing.sentence import (
     Sentence,
     UnreadableError,
 )
+from probant.language.questions.phrases.measures import DRAWN
 from probant.model.plan import DEFAULT_N, RECORDS
 
 _SIFTS = ("near_limit", "UNDETERMINED", "SINCE_WHEN")
@@ -39,6 +40,7 @@ TOPICS = (
 )
 _OF_AN_ANALYSIS = ("measure", "by", "TOP", *MOVES, "TREND", *SHARES, "TOTAL", "threshold", "bound", "SPLIT")
 _OF_TIER1 = {"ratio": [EXPOSURE, "tier1"]}
+_A_TENTH_OF_TIER1 = [(_OF_TIER1, {"op": op, "value": "0.1"}) for op in (">", ">=")]
 # The words that each may take besides its own, as they add nothing to it.
 _TAKES = {
     "reconciliation": ("LEDGER", "VERSUS", "COMPARE", "DATA", "TOTAL", "BETWEEN", "DRIVERS"),
@@ -124,6 +126,7 @@ def _topic_of(sentence: Sentence) -> str | None:
     has, intent = sentence.has, sentence.query.intent
     if any(one.value != [EXPOSURE] for one in sentence.find("measure")) and not has("LIMIT", "RULE", "bound"):
         sentence.take("USAGE", tag="consuming")  # "How much RWA do the bonds use?"
+    _read_lines_in_use(sentence)
     is_of_data = has("DATA") or has(tag="figures") or (sentence.is_follow_up and not has("condition"))
     has_an_amount = any(one.value.unit in ("money", "number") for one in sentence.find("QUANTITY"))
     is_a_deal = (
@@ -144,9 +147,9 @@ def _topic_of(sentence: Sentence) -> str | None:
     is_split = any(
         (one.value[0] if one.kind == "by" else one.value) not in PARTIES for one in sentence.every("by", "DIM")
     )
-    is_large = any(
-        one.value == (_OF_TIER1, {"op": op, "value": "0.1"}) for one in sentence.find("threshold") for op in (">", ">=")
-    )
+    tenths = [one for one in sentence.find("threshold") if one.value in _A_TENTH_OF_TIER1]
+    is_large = bool(tenths) and not is_split and not has("DIM", value="counterparty")
+    is_large = is_large and (has("REGULATION", "LARGE") or not sentence.either(tenths[0]))  # The regulation's is net.
     is_of_a_rule = not (has_an_amount or has(tag="name") or sentence.query.says(*PARTIES)) and (
         has("RULE") or (has("LIMIT") and has("condition", "DIM"))
     )
@@ -156,10 +159,10 @@ def _topic_of(sentence: Sentence) -> str | None:
         "data_quality": has("QUALITY") or (has("SOUND") and is_of_data),
         "freshness": has("FRESH") or (has("AGE") and is_of_data),
         "headroom": (is_a_deal or is_room) and not has(*_SIFTS) and not is_of_a_rule,
-        "large_exposures": has("LARGE") or (is_large and not is_split and not has("DIM", value="counterparty")),
+        "large_exposures": has("LARGE") or is_large,
         "limits": has(tag="limit")
         or bool(sentence.find("LIMIT", "BREACH", "USAGE", "near_limit", "UNDETERMINED", "RULE", "NEAR")),
-        "concentration": has("CONCENTRATION") and not is_split and not _is_a_share(sentence),
+        "concentration": has("CONCENTRATION") and not (is_split or _is_a_list(sentence) or _is_a_share(sentence)),
     }
     if topic := next((name for name, applies in topics.items() if applies), None):
         return sentence.every("RECORD")[0].value if topic == "record" else topic
@@ -168,6 +171,26 @@ def _topic_of(sentence: Sentence) -> str | None:
     is_analysed = any(one.value not in (["group"], ["counterparty"]) for one in sentence.find(*_OF_AN_ANALYSIS))
     is_kept = intent != "analysis" and (not is_analysed or (intent == "concentration" and not has("measure", "by")))
     return intent if is_kept else None
+
+
+def _read_lines_in_use(sentence: Sentence) -> None:
+    """What is used of credit lines is no matter of limits."""
+    lines, cues = sentence.find("DIM", tag="committed"), sentence.find("USAGE")
+    if sentence.has("threshold", tag="drawn"):
+        sentence.use(*cues, *sentence.find("measure", value=[EXPOSURE]))
+    elif lines and cues and not sentence.has("LIMIT"):
+        sentence.use(*lines)
+        cues[0].become("measure", [DRAWN])
+
+
+def _is_a_list(sentence: Sentence) -> bool:
+    """ "Where are we concentrated? Show the largest groups" asks who they are."""
+    cue = sentence.find("CONCENTRATION")[0]
+    is_apart = any(
+        sentence.between(cue, one) & BREAKS and "showing" in one.hints for one in sentence.find("TOP", "QUANTITY")
+    )
+    is_asked = sentence.has("WHO", "LIST") or sentence.has_link("place") or is_apart
+    return is_asked and not cue.tagged("index") and sentence.has("TOP") and (is_apart or not sentence.either(cue))
 
 
 def _is_a_share(sentence: Sentence) -> bool:
@@ -206,9 +229,7 @@ def _reconciliation(sentence: Sentence) -> None:
 
 
 def _large(sentence: Sentence) -> None:
-    sentence.use(
-        *(one for one in sentence.find("threshold") if one.value[0] == _OF_TIER1 and one.value[1]["value"] == "0.1")
-    )
+    sentence.use(*(one for one in sentence.find("threshold") if one.value in _A_TENTH_OF_TIER1))
 
 
 def _concentration(sentence: Sentence) -> None:

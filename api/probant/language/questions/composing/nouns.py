@@ -4,9 +4,26 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from probant.language.query import EXPOSURE, PARTIES
-from probant.language.questions.composing.sentence import ARTICLES, BREAKS, JOINTS, SHARES, Item, Sentence
+from probant.language.questions.composing.sentence import ARTICLES, BREAKS, JOINTS, MOVES, SHARES, Item, Sentence
 
 UNITS = (*PARTIES, "deal")
+# What asks for a figure, and so not for a list.
+FIGURES = (
+    *(
+        "measure",
+        "HOW_MUCH",
+        "HOW_MANY",
+        "NUMBER_OF",
+        "SIZE",
+        "TOTAL",
+        "COMBINED",
+        "AGGREGATE",
+        "BOOK",
+        "by",
+        "by_noun",
+    ),
+    *("SPLIT", "SCHEDULE", "BY_YEAR", "TREND", "VERSUS", "COMPARE", "MIGRATION", "LEND", "LOSS", *SHARES, *MOVES),
+)
 TESTS = ("threshold", "bound")
 _BEFORE_A_NOUN = ("TOP", "QUANTITY", "SINGLE", "NEW", "THOSE", "TOTAL", "ONLY", "ORDER", "LIST", "GONE", "DIRECTION")
 _IN_A_NOUN_GROUP = ("DIM", "condition", "measure", "exclusion", "entered", "BOOK", "SIZE", "bound", *_BEFORE_A_NOUN)
@@ -60,7 +77,8 @@ def read_counts(sentence: Sentence) -> None:
         after = sentence.after(cue)
         noun = None if after.follows(*JOINTS) else noun_from(sentence, after.index)
         if cue.kind != "HOW_MUCH" or _combien_counts(sentence, cue, noun):
-            cue.become("measure", [{"count": _counted(sentence, cue, noun)}], "count")
+            count = {"count": _counted(sentence, cue, noun)}
+            cue.become("measure", [count, EXPOSURE] if cue.tagged("either") else [count], "count")
 
 
 def _counted(sentence: Sentence, cue: Item, noun: Item | None) -> str:
@@ -89,9 +107,13 @@ def _combien_counts(sentence: Sentence, cue: Item, noun: Item | None) -> bool:
         return after.kind in ("WHAT", "HOW_MUCH")
     if not after.follows("OF") or after.follows("WE"):
         return after.kind == "THOSE" or ("several" in after.hints and not after.follows("WE"))
-    if any(one.follows("IN") and not one.follows("AND") for one in sentence.find("SIZE")):
+    units = [one for one in sentence.find("condition") if one.subject == "currency" and one.follows(*BREAKS)]
+    if any(one.follows("IN") and not one.follows("AND") for one in sentence.find("SIZE") + units):
         return False
     if noun and noun.tagged("deal") and not sentence.find("SIZE", "measure"):  # "Combien de prêts a-t-on ?"
+        if any(one.tagged("dated") or "op" in one.value for one in sentence.find("condition")):
+            cue.tags.add("either")
+            return True
         is_subject = sentence.after(noun).follows("BE", "HAVE") or sentence.after(noun).kind != "condition"
         return (
             is_subject and not sentence.has_link("WE") and sentence.after(noun).kind != "nothing"
@@ -101,7 +123,10 @@ def _combien_counts(sentence: Sentence, cue: Item, noun: Item | None) -> bool:
 
 def find_head(sentence: Sentence) -> Head | None:
     asked = (_asked_by(sentence, cue) for cue in sentence.find("WHO", "WHICH", "LIST", "WHAT"))
-    if head := next(filter(None, asked), None):
+    head, ranked = next(filter(None, asked), None), _ranked_noun(sentence)
+    if ranked and _is_a_trait_of(sentence, head.item if head else _opening_noun(sentence), ranked):
+        return Head(str(things_of(ranked)), ranked)
+    if head:
         return head
     tops, tests, opening = sentence.find("TOP", "ORDER"), sentence.find(*TESTS), _opening_noun(sentence)
     for cue in tops:
@@ -128,7 +153,44 @@ def find_head(sentence: Sentence) -> Head | None:
     for noun in sentence.find("DIM", "condition"):
         if things_of(noun) not in (None, "deal") and any(item.index > noun.index for item in selecting):
             return Head(str(things_of(noun)), noun)
+    return _listed_noun(sentence)
+
+
+def _ranked_noun(sentence: Sentence) -> Item | None:
+    """ "Our largest client", "the loan with the highest rate"."""
+    for cue in sentence.find("TOP"):
+        before, noun = sentence.before(cue), None if cue.tagged("most") else noun_from(sentence, cue.index)
+        is_after_it = cue.follows("WITH", "THAT") or (sentence.is_french and not cue.lead)
+        noun = noun or (before if is_after_it else cue)
+        is_a_modifier = sentence.after(noun).kind in ("measure", "BOOK", "SIZE") and not sentence.after(noun).lead
+        if things_of(noun) in UNITS and not is_a_modifier:
+            return noun
     return None
+
+
+def _is_a_trait_of(sentence: Sentence, trait: Item | None, noun: Item) -> bool:
+    """In "the rating of our largest client" the ratings are not ranked."""
+    if not trait or trait.kind != "DIM" or trait.index >= noun.index or trait.value in (things_of(noun), "deal"):
+        return False
+    between = sentence.between(trait, noun)
+    is_ranked_itself = any(one.index < trait.index for one in sentence.find("TOP"))
+    return not (
+        is_ranked_itself
+        or "by" in between
+        or (trait.value in PARTIES and (noun.tagged("plural") or things_of(noun) != "deal"))
+    )
+
+
+def _listed_noun(sentence: Sentence) -> Head | None:
+    """With no word for a figure, deals and clients are listed. Loans and banks are added up, unless they are shown."""
+    if sentence.has(*FIGURES) or sentence.is_follow_up:
+        return None
+    nouns = [one for one in sentence.find("DIM", "condition", tag="plural") if things_of(one) in UNITS]
+    if named := [one for one in nouns if one.kind == "DIM"]:
+        return Head(named[0].value, named[0])
+    first = sentence.items[0]
+    is_shown = nouns and ("showing" in first.hints or "every" in first.hints) and not sentence.has(tag="VERSUS")
+    return Head(str(things_of(nouns[0])), nouns[0]) if is_shown and not sentence.either(nouns[0]) else None
 
 
 def _opening_noun(sentence: Sentence) -> Item | None:
@@ -156,6 +218,10 @@ def _is_listed_unasked(sentence: Sentence, noun: Item) -> bool:
         )
         return noun.kind == "DIM" and not is_asking_whether
     held = [one for one in sentence.find("measure") if one.follows("WITH", "HAVE") and one.index > noun.index]
+    if noun.tagged("plural") and any(
+        one.follows("ITS") and one.follows("WITH", "AND") for one in sentence.find("measure", "SIZE")
+    ):
+        return not sentence.find("TOTAL", "COMBINED", "by", "HOW_MUCH")  # "The clients, with their amounts".
     if noun.kind == "DIM" and any(one.follows("THAT") or not one.follows("WE") for one in held):
         return not sentence.find("HOW_MUCH", "TOTAL", "by", *SHARES)  # "Clients that have collateral".
     is_sought = sentence.after(noun).follows("THAT") or "seeking" in sentence.items[0].hints

@@ -6,12 +6,12 @@ from probant.language.questions.composing.sentence import Item, Sentence, Unread
 from probant.language.questions.dates import DAY, TIMES, When, months_from
 from probant.language.questions.phrases.context import Time
 
-_NOW = Time("in", TIMES["now"])
+NOW = Time("in", TIMES["now"])
 
 
 def times_of(sentence: Sentence) -> list[Item]:
     """But for "now", which is the default."""
-    return [item for item in sentence.find("time") if item.value != _NOW]
+    return [item for item in sentence.find("time") if item.value != NOW]
 
 
 def is_a_stretch(time: Time) -> bool:
@@ -21,20 +21,22 @@ def is_a_stretch(time: Time) -> bool:
 
 
 def read_dates(sentence: Sentence) -> None:
-    query, items, now = sentence.query, times_of(sentence), sentence.find("time", value=_NOW)
+    query, items, now = sentence.query, times_of(sentence), sentence.find("time", value=NOW)
     is_traced = query.intent == "limits" and query.since is not None
     is_series, is_a_move = "date" in query.by or is_traced, query.looks_back or sentence.has("flow", "GONE")
     sentence.take("time")
     is_discourse = now == sentence.items[:1] and len(sentence.items) > 1 and query.date  # "Now by sector".
     if now and not (is_discourse and not sentence.either(now[0])):
         query.date = None
+    if is_series and len(items) > 2 and all(one.value.relation == "in" for one in items):
+        items = sorted(items, key=lambda one: _point(sentence, one))[:: len(items) - 1]
     if len(items) > (2 if is_a_move or is_series else 1) or (
         now and items and not (is_a_move or is_series) and sentence.has_link("AND")
     ):
         raise UnreadableError("two_dates", *items, *now)
     if len(items) == 2:
         _read_pair(sentence, items)
-    elif items and now and is_a_move and not is_a_stretch(items[0].value):
+    elif items and now and (is_a_move or is_series) and not is_a_stretch(items[0].value):
         query.since = _point(sentence, items[0])
     elif items:
         _read_one(sentence, items[0], is_series=is_series, is_a_move=is_a_move)

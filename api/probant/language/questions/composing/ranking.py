@@ -13,9 +13,11 @@ from probant.language.questions.composing.sentence import (
     Sentence,
     UnreadableError,
 )
+from probant.language.questions.lexicon import lexicon
 from probant.model.plan import DEFAULT_N
 
 _WORST_IS_HIGHEST = ("pd", "lgd", "days_past_due", "npl_ratio", "expected_loss", "ltv", "provision")
+_WORST_IS_LOWEST = ("coverage_ratio", "npl_coverage")
 _LARGEST_COUNT = 1000
 _BESIDE_A_MEASURE = frozenset(
     ["QUANTITY", *MOVES, "SINGLE", "SIZE", "TOTAL", "BE", "AT", "IN", *ARTICLES, "condition", "OF"]
@@ -44,7 +46,9 @@ class Ranking:
             is_one = sentence.items[0].kind == "WHICH" and not cue.tagged(
                 "plural"
             )  # "Which of our entities is the largest?"
-        if noun is cue:
+        if head and head.item.kind == "WHICH" and noun is cue:  # "Which grew most?"
+            is_one = not (head.item.tagged("plural") or cue.tagged("plural") or sentence.has_link("several"))
+        elif noun is cue:
             is_one = (
                 is_one and cue.follows("DET") and not query.n and not sentence.has("by") and not sentence.has("THOSE")
             )
@@ -66,11 +70,22 @@ def read_superlatives(sentence: Sentence) -> None:
         is_unmeasured = all(one.value == [EXPOSURE] for one in sentence.find("measure")) and not sentence.has(
             *MOVES, *SHARES
         )
-        if after.kind == "DATE_FIELD" and after.value == "maturity_date" and cue.tagged("lasting"):
+        own = lexicon(sentence.context.scan.language).superlatives.get(sentence.context.scan.spans[cue.first].words, {})
+        if after.kind == "DATE_FIELD" and after.value == "maturity_date" and own:
             after.become("measure", [{"mean": "residual_years"}], "field")
-        elif is_unmeasured and cue.tagged("lasting"):
-            sentence.insert(len(sentence.items), Item("measure", [{"mean": "residual_years"}], {"field", "key"}))
-            sentence.doubt(cue)
+        elif is_unmeasured and own:
+            if own["measure"].get("mean", "deal") not in sentence.context.vocabulary.loaded:
+                raise UnreadableError("unknown_words", cue)
+            is_late = own["measure"].get("mean") == "residual_years" and sentence.says("past_due")
+            measure = {"mean": "days_past_due"} if is_late else own["measure"]
+            sentence.insert(
+                cue.index + 1, Item("measure", [measure], {"field" if "mean" in measure else "often", "key"})
+            )
+            sentence.doubt(cue, when=own.get("is_likely"))
+        elif same := sentence.find("measure", value=[own.get("measure")]):
+            same[0].tags.add("key")
+        elif own:
+            sentence.doubt(cue, when=own["measure"] != {"mean": "residual_years"})
         elif cue.value == "asc" and after.tagged("provided") and not sentence.either(after):
             after.value, after.tags = [{"metric": "coverage_ratio"}], set()
         elif is_unmeasured and is_of_degree and after.kind == "condition":
@@ -105,6 +120,7 @@ def read_ranking(sentence: Sentence) -> Ranking | None:
         or {one.value for one in orders if not one.tagged("bare")}
         or {one.value for one in orders or tops}
     )
+    ways = {"asc" if one == "best" else one for one in ways}
     if {"asc", "desc"} <= ways or any(one.follows("AND") for one in tops[1:]):
         raise UnreadableError("misplaced", *tops)
     is_kept = not ways or (
@@ -164,11 +180,20 @@ def implied_head(sentence: Sentence, ranking: Ranking, *, is_a_move: bool) -> He
     """With no noun: "top 10" are counterparties, and "the largest provision" is a deal's."""
     key = ranking.key if ranking.key and ranking.key.kind == "measure" else None
     noun = next(iter(sentence.every(*MOVES)), key) or ranking.cue
+    if "place" in sentence.items[0].hints:  # "Where is it highest?"
+        places = [name for name in ("country", "entity", "industry") if name in sentence.context.vocabulary.loaded]
+        sentence.doubt(ranking.cue)
+        return Head(
+            [*places, "counterparty"][sentence.either(ranking.cue, len(places) or 1)], Item("DIM", tags={"plural"})
+        )
     if ranking.cue.tagged("peak"):
         return Head("date", Item("DIM"))
     if sentence.has(tag="name") and not sentence.has(tag="AND"):  # One counterparty's largest are deals.
         return Head("deal" if not sentence.says("group") or sentence.either(noun) else "counterparty", noun)
-    if is_a_move or not key or key.value == [EXPOSURE]:
+    state = sentence.after(ranking.cue)
+    if state.kind == "condition" and not (ranking.n or key or is_a_move or state.lead or sentence.is_follow_up):
+        return Head(("deal", "counterparty")[sentence.either(state)], state)  # "Le plus gros impayé".
+    if is_a_move or not key or key.value == [EXPOSURE] or (ranking.n and key.tagged("key")):
         is_single = sentence.has("SINGLE") and not sentence.either(noun)
         return Head("deal" if is_single else "counterparty", noun)
     if kind_of(key.value[0]) not in ("sum", "mean") and key.value != [{"metric": "expected_loss"}]:
@@ -178,14 +203,14 @@ def implied_head(sentence: Sentence, ranking: Ranking, *, is_a_move: bool) -> He
 
 
 def check_worst(sentence: Sentence) -> None:
-    """ "Worst" and "worse" mean higher only for measures of risk. "Riskiest" is likely about the PD."""
+    """ "Worst" and "worse" mean higher only for measures of risk."""
     query = sentence.query
-    if risky := sentence.every("TOP", value="risky"):
-        query.measures = [{"mean": "pd"}] if query.measures == [EXPOSURE] else query.measures
-        sentence.doubt(*risky)
     measure = query.measures[0].get("change") or query.measures[0]
-    judged = sentence.every("TOP", value="worst") + [
-        one for one in sentence.every("DIRECTION") if one.value in ("better", "worse")
-    ]
+    name = measure[kind_of(measure)]
+    judged = [one for one in sentence.every("TOP", "DIRECTION") if one.value in ("worst", "best", "better", "worse")]
     is_told = bool(query.by) or measure == EXPOSURE  # With no lines to pick, the change speaks for itself.
-    sentence.doubt(*judged, when=is_told and measure[kind_of(measure)] not in _WORST_IS_HIGHEST)
+    is_a_share_at_risk = "ratio" in measure and {"stage", "days_past_due"} & sentence.context.fields_in(measure)
+    if judged and judged[0].kind == "TOP" and name in _WORST_IS_LOWEST:
+        query.order = "asc" if judged[0].value == "worst" else None
+    else:
+        sentence.doubt(*judged, when=is_told and name not in _WORST_IS_HIGHEST and not is_a_share_at_risk)

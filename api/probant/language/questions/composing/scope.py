@@ -16,6 +16,7 @@ from probant.language.questions.composing.sentence import (
 from probant.language.questions.phrases.conditions import earlier
 from probant.language.questions.span import at
 
+_EARNED = ("collateral", "rwa", "expected_loss", "provision", "interest_rate")  # What may come from somebody.
 _SELECTING = ("TOP", "threshold", "bound", "test")
 
 
@@ -30,6 +31,8 @@ def read_conditions(sentence: Sentence, head: Head | None) -> None:
     _read_holders(sentence, head)
     for item in sentence.find("condition"):
         _check_names(sentence, item)
+    for item in sentence.find("condition"):
+        _check_place(sentence, item)
         _check_sense(sentence, item, head)
     join_conditions(sentence)
     for item in sentence.find("scope"):
@@ -218,9 +221,24 @@ def _check_names(sentence: Sentence, item: Item) -> None:
         after.kind == "condition" and not after.tagged("name", "negated") and context.is_of_parties(after.value)
     )
     sentence.doubt(after, when=is_its_class and after.lead <= {"OF", "DET"})
+    for firms in sentence.find("condition", tag="firms") if item.subject == "group" else []:
+        firms.tags -= {"counterparty"}  # "The companies of the Olmeda group" are its members, banks too.
+        firms.become("DIM", "counterparty")
     sectors = [one for one in sentence.find("condition") if one.subject == "sector"]
-    sentence.doubt(*(one for one in sectors if sentence.between(item, one).isdisjoint(["AND", "VERSUS"])))
+    near = (one for one in sectors if sentence.between(item, one).isdisjoint(["AND", "VERSUS"]))
+    sentence.doubt(*near, when=not sentence.has("SHARE"))
     sentence.doubt(item, when=after.follows("HOLD") and not after.follows("WE", *BREAKS))  # "What does Olmeda hold?"
+
+
+def _check_place(sentence: Sentence, item: Item) -> None:
+    """Luxembourg is a country and an entity. A preposition may tell which, or the place that it follows."""
+    fields = {field for field, _ in sentence.context.scan.spans[item.first].senses.get("VALUE", [])}
+    if item.end > item.first + 1 or item.subject not in fields or not fields >= {"country", "entity"}:
+        return
+    told = {name for name in fields if name in item.hints}
+    told = told or {one.get("field") for one in sentence.query.where} & fields
+    if len(told) == 1 and item.subject not in told:
+        raise UnreadableError("misplaced", item)
 
 
 def _check_sense(sentence: Sentence, item: Item, head: Head | None) -> None:
@@ -241,7 +259,11 @@ def _check_sense(sentence: Sentence, item: Item, head: Head | None) -> None:
     )
     doubts = [
         item.subject == "country" and before.tagged("booked"),
-        "of_which" in item.hints and "in" in item.value and not sentence.is_follow_up,  # "Le total, dont les dérivés".
+        item.tagged("from") and not (sentence.says(*_EARNED) or sentence.query.says(*_EARNED) or sentence.has(*SHARES)),
+        "of_which" in item.hints
+        and "in" in item.value
+        and item.subject != "rating_move"
+        and not sentence.is_follow_up,  # "Le total, dont les dérivés".
         item.tagged("deal") and item.follows("WITH") and before.kind in ("TOTAL", "measure") and not head,
         is_one_deal
         and ("indefinite" in item.hints or (before.kind == "time" and not item.lead))
@@ -259,4 +281,11 @@ def _check_sense(sentence: Sentence, item: Item, head: Head | None) -> None:
     is_of_deals = (things_of(before) == "deal" and not item.follows(*BREAKS)) or item.tagged("explicit")
     is_set_apart = sentence.has("DENOMINATED", "VERSUS", "ONLY", *SHARES) or sentence.query.says("currency")
     if is_reporting and item.follows("IN") and not is_of_deals and not is_set_apart:  # "In euros" may give the unit.
-        item.is_used = (before.kind == "SIZE" and before.follows(*BREAKS, "IN")) or bool(sentence.either(item))
+        is_an_afterthought = item.follows(*BREAKS) and after.kind == "nothing" and sentence.has("HOW_MUCH", *MOVES)
+        is_a_unit = (
+            is_an_afterthought
+            or before.kind in MOVES
+            or sentence.before(before).kind == "DIRECTION"
+            or (before.kind == "SIZE" and before.follows(*BREAKS, "IN"))
+        )
+        item.is_used = is_a_unit or bool(sentence.either(item))

@@ -1,15 +1,16 @@
 """A row of phrases on its way to a plan. Each must be used by some step, or there is no plan."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from probant.language.query import Query
 from probant.language.questions.lexicon import lexicon
 from probant.language.questions.parser import Phrase
 from probant.language.questions.phrases.context import LIKELY, Context
+from probant.language.questions.span import PUNCTUATION
 
-BREAKS = frozenset(["COMMA", "STOP", "COLON", "OPEN", "CLOSE"])
+BREAKS = PUNCTUATION
 JOINTS = BREAKS | {"AND", "OR"}
 VERBS = frozenset(["BE", "HAVE", "HOLD"])
 ARTICLES = frozenset(["DET", "OUR", "ITS"])
@@ -65,6 +66,7 @@ class Sentence:
         self.earlier: Query | None = None
         self.is_follow_up = False
         *self.items, self.end = _without_frame(list(_items(phrases, context)))
+        self.said = [replace(item, tags=set(item.tags)) for item in self.items]  # As parsed: no step edits these.
         self.doubts = [item for item in self.items if LIKELY in item.tags]
 
     def find(self, *kinds: str, tag: str | None = None, value: object = None) -> list[Item]:
@@ -117,7 +119,7 @@ class Sentence:
     def run_from(self, index: int) -> Iterator[Item]:
         """The phrases from here on that have no small word between them."""
         for item in self.items[index:]:
-            if item.index > index and item.lead:
+            if item.index > index and item.lead and "possessive" not in item.hints:
                 return
             yield item
 
@@ -137,7 +139,11 @@ def _items(phrases: Iterable[Phrase], context: Context) -> Iterator[Item]:
     hints: frozenset[str] = frozenset()
     last = ""
     for one in phrases:
-        is_relative = one.kind in ("WHO", "WHICH") and last in ("DIM", "condition") and lead.isdisjoint(JOINTS | VERBS)
+        is_relative = (
+            one.kind in ("WHO", "WHICH")
+            and last in ("DIM", "condition", "by", "by_noun")
+            and lead.isdisjoint(JOINTS | VERBS)
+        )
         if one.kind == "link" or is_relative:
             lead, hints = (
                 lead | (one.tags or {"THAT"}) | ({"BE"} if "PLACED" in one.tags else set()),
@@ -168,7 +174,7 @@ def _without_frame(items: list[Item]) -> list[Item]:
     for place, item in enumerate(items):
         has_begun = has_begun and not item.follows(*BREAKS) and not (item.kind == "ASK" and item.follows("AND"))
         if item.kind in _FRAMING and _is_in_place(item, items[place + 1 :], has_begun or item.follows("HOW")):
-            lead, hints = lead | item.lead | {item.kind}, hints | (item.tags & {"seeking"})
+            lead, hints = lead | item.lead | {item.kind}, hints | (item.tags & {"seeking", "showing"})
             continue
         item.kind = "unread" if item.kind in _FRAMING else item.kind
         item.lead, item.index, lead = item.lead | lead, len(kept), frozenset()

@@ -1,7 +1,7 @@
 """Questions about a share: which conditions pick the part, and which the whole."""
 
 from probant.language.query import EXPOSURE, Json, narrowed
-from probant.language.questions.composing.nouns import UNITS, Head
+from probant.language.questions.composing.nouns import UNITS, things_of
 from probant.language.questions.composing.sentence import (
     ARTICLES,
     BREAKS,
@@ -19,12 +19,13 @@ _STATES = ("stage", "rating", "days_past_due", "collateral", "currency", "maturi
 _PREDICATES = ("dated", "holding", "moved", "lent")
 
 
-def read_share(sentence: Sentence, measures: list[Item], head: Head | None) -> list[Json] | None:
+def read_share(sentence: Sentence, measures: list[Item]) -> list[Json] | None:
     """Its measures, if it asks for one. Conditions that pick the part are used, and those of the whole stay."""
     query = sentence.query
     said = [one for item in measures for one in item.value] or query.measures or [EXPOSURE]
     if tier1 := sentence.take("TIER1"):
-        if not (sentence.take(*SHARES, "VERSUS", "COMPARE") or (tier1[0].follows("OF") and sentence.has("HOW_MUCH"))):
+        is_set_against = tier1[0].follows("ON") or (tier1[0].follows("OF") and sentence.has("HOW_MUCH"))
+        if not (sentence.take(*SHARES, "VERSUS", "COMPARE") or is_set_against):
             raise UnreadableError("misplaced", *tier1)
         return [{"ratio": [one, "tier1"]} for one in said]
     cues = sentence.take(*SHARES)
@@ -34,8 +35,8 @@ def read_share(sentence: Sentence, measures: list[Item], head: Head | None) -> l
     if unit_of(whole, sentence.context.contents) == "fraction":  # It is a share already.
         sentence.doubt(cue, when="mean" in whole and cue.kind != "IN_PERCENT")
         return said
-    if not measures and (counted := _counted_whole(sentence, cue, head)):
-        said = [whole := counted]
+    wholes = _counted_wholes(sentence, cue) if not measures and whole == EXPOSURE else []
+    said, whole = (wholes[:1], wholes[0]) if wholes else (said, whole)
     part = _part_of(sentence, cue)
     conditions = [item.value for item in sentence.use(*part)]
     if not part and sentence.is_follow_up and query.where and not sentence.find("by"):
@@ -56,8 +57,8 @@ def read_share(sentence: Sentence, measures: list[Item], head: Head | None) -> l
         return [*said, {"share": said[0]}] if is_beside else [{"share": said[0]}, said[0]]
     if cue.kind == "RATIO" and len(rest := sentence.find("condition")) == 1 and rest[0].follows("TO", "ON", "AND"):
         return [{"ratio": [narrowed(whole, *conditions), narrowed(whole, sentence.use(*rest)[0].value)]}]
-    ratio = {"ratio": [narrowed(said[0], *conditions), said[0]]}
-    return [*(narrowed(one, *conditions) for one in said), ratio] if is_beside else [ratio]
+    ratios = [{"ratio": [narrowed(one, *conditions), one]} for one in wholes or said[:1]]
+    return [*(narrowed(one, *conditions) for one in said), *ratios] if is_beside else ratios
 
 
 def _is_of_each_book(sentence: Sentence, cue: Item) -> bool:
@@ -67,16 +68,21 @@ def _is_of_each_book(sentence: Sentence, cue: Item) -> bool:
     return each.tagged("each") and (cue.kind == "AS_SHARE" or (cue.kind == "IN_PERCENT" and is_owned))
 
 
-def _counted_whole(sentence: Sentence, cue: Item, head: Head | None) -> Json | None:
-    """ "What share of clients are in default?" counts them."""
-    for noun in sentence.every("DIM", tag="plural"):
-        rest = {one.kind for one in sentence.items[noun.index + 1 :]}
+def _counted_wholes(sentence: Sentence, cue: Item) -> list[Json]:
+    """ "What share of clients are in default?" counts them. Of deals or of loans, people mean their amount as often."""
+    for noun in sentence.every("DIM", "condition", tag="plural"):
+        later, things = sentence.items[noun.index + 1 :], things_of(noun)
+        rest = {one.kind for one in later}
         is_the_whole = noun.index > cue.index and sentence.between(cue, noun) <= {"OF", "condition", *ARTICLES}
-        is_the_whole = is_the_whole and "condition" in rest and rest.isdisjoint(["BOOK", "TOTAL"])
-        if noun.value in UNITS and is_the_whole and not (head and sentence.has("TOP")):
-            is_sure = noun.value != "deal" and any(one.follows(*VERBS) for one in sentence.items[noun.index + 1 :])
-            return {"count": noun.value} if is_sure or not sentence.either(noun) else None
-    return None
+        is_the_whole = (
+            is_the_whole or (noun.index < cue.index and sentence.items[0].follows("OF", "IN"))
+        ) and "condition" in rest
+        if things in UNITS and is_the_whole and rest.isdisjoint(["BOOK", "TOTAL", "SIZE"]) and not sentence.has("TOP"):
+            count, has_a_verb = {"count": things}, any(one.follows(*VERBS) for one in later)
+            if noun.kind == "DIM":
+                return [count] if things != "deal" and has_a_verb else [count, EXPOSURE]
+            return [EXPOSURE, count] if has_a_verb and not sentence.has("by", *MOVES) else []
+    return []
 
 
 def _part_of(sentence: Sentence, cue: Item) -> list[Item]:

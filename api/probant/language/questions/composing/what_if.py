@@ -1,8 +1,9 @@
 """Hypotheses: a field or a currency moves, or somebody defaults."""
 
 from decimal import Decimal
+from itertools import takewhile
 
-from probant.language.query import Json, joined, kind_of
+from probant.language.query import EXPOSURE, Json, joined, kind_of
 from probant.language.questions.composing.sentence import BREAKS, MOVES, QUESTION_WORDS, Item, Sentence, UnreadableError
 from probant.language.questions.phrases.context import measure_of_field
 
@@ -20,7 +21,15 @@ def read_what_if(sentence: Sentence) -> None:
         if one.kind == "FACTOR" or one.value.unit in ("percent", "points")
     ]
     is_signed = any(one.kind == "QUANTITY" and one.value.is_signed for one in sizes)
-    is_supposed = (
+    first = sentence.items[0]
+    is_ordered = (
+        first.kind in ("DIRECTION", "FACTOR", "TOO")
+        and first.tagged("imperative")
+        and any(one.follows(*BREAKS, "AND") for one in sentence.items[2:])
+    )  # "Cut the collateral by 30%. What is left?"
+    if sizes and is_ordered and first.kind == "TOO":
+        first.become("DIRECTION", "up")
+    is_supposed = is_ordered or (
         sentence.has("IF", "WOULD")
         or is_signed
         or is_edited
@@ -38,7 +47,7 @@ def read_what_if(sentence: Sentence) -> None:
         sentence.take("TOO") or (assumed[0].get("field") != query.assume[0].get("field") and sentence.either(sizes[0]))
     )
     query.assume = [*query.assume, *assumed] if is_added else assumed
-    sentence.take("IF", "WOULD", "AGAINST_EURO", "LOSS", *MOVES)
+    sentence.take("IF", "WOULD", "AGAINST_EURO", "LOSS", "LEFT", *MOVES)
     if not sentence.find("measure") and not query.measures:
         field = assumed[0].get("field", "exposure")
         query.measures = [
@@ -80,12 +89,19 @@ def _clause(sentence: Sentence, size: Item, sizes: list[Item]) -> list[Item]:
         has_subject = any(
             one.kind == "measure" or one.subject == "currency" for one in sentence.items[first : last + 1]
         )
-        is_asked = any(
+        is_asked = not (item.value == [EXPOSURE] and item.follows("OF") and has_subject) and any(
             one.kind == "measure" and (has_subject or not one.tagged("field")) for one in sentence.run_from(item.index)
         )
         if is_cut(item) or item.kind in ("WOULD", "by", "time", *QUESTION_WORDS) or (is_asked and item.lead):
             break
         last += 1
+    rest = takewhile(
+        lambda one: not is_cut(one) and one.kind not in ("WOULD", *QUESTION_WORDS), sentence.items[last + 1 :]
+    )
+    is_asked_first = any(one.kind == "measure" for one in sentence.items[:first])
+    sentence.doubt(
+        *(one for one in rest if one.kind == "condition"), when=is_asked_first
+    )  # Is it shocked, or asked about?
     return sentence.items[first : last + 1]
 
 
@@ -101,6 +117,10 @@ def _assumption(sentence: Sentence, size: Item, clause: list[Item]) -> Json:
     ]
     is_a_currency = bool(currencies) and (not fields or distance(currencies[0]) < distance(fields[0]) - 1)
     subject = fields[0] if fields and not is_a_currency else None
+    asked = sentence.find("measure", tag="field")
+    is_pointed_at = any(one.kind == "THOSE" or one.follows("IT") for one in clause)  # "If they rose by 20%".
+    if not (subject or is_a_currency or earlier) and is_pointed_at and len(asked) == 1:
+        earlier = {"field": asked[0].value[0][kind_of(asked[0].value[0])]}
     is_our_own = is_a_currency and sentence.context.contents.policy.reporting_currency in currencies[0].value.get(
         "in", ()
     )

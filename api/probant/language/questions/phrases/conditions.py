@@ -4,11 +4,12 @@ import json
 
 from probant.language.query import PARTIES, Json, joined, negated, one_of
 from probant.language.questions.lexer import NOUNS
+from probant.language.questions.lexicon import lexicon
 from probant.language.questions.parser import Phrase
 from probant.language.questions.phrases.context import LIKELY, Context, phrase, row_test
 
 _HEADS = {"product": "deal", "sector": "counterparty"}  # "Loans" are deals, and "banks" counterparties.
-_GROUP_WORDS = {"group", "groupe"}
+_HELD = ("collateral", "undrawn", "guaranteed", "provision", "days_past_due")
 _MIRRORED = {">": "<", ">=": "<=", "<": ">", "<=": ">="}
 
 
@@ -21,10 +22,11 @@ def name(context: Context, part: Phrase) -> list[Phrase]:
     """ "The Acme group" is a group even where its parent is called Acme Group."""
     words, directory = context.words(part).split(), context.contents.directory
     named = [phrase("condition", one_of("counterparty", [directory.label(one)]), "name") for one in part.value[:3]]
-    if _GROUP_WORDS.isdisjoint((words[0], words[-1])) or not directory.has_members(part.value[0]):
+    called = lexicon(context.scan.language).listed("group")
+    if called.isdisjoint((words[0], words[-1])) or not directory.has_members(part.value[0]):
         return named
     span = context.scan.spans[part.first]
-    is_common_noun = context.scan.text[span.start : span.end].split()[-1] == "group" or words[0] == "groupe"
+    is_common_noun = context.scan.text[span.start : span.end].split()[-1] in called or words[0] in called
     return [*([] if is_common_noun else named), *_groups(context, part)]
 
 
@@ -105,6 +107,16 @@ def in_book(context: Context, code: Phrase) -> Phrase | None:
     return None if is_a_product or len(context.words(code)) == 1 else value(context, code)
 
 
+def in_file(context: Context, code: Phrase) -> Phrase | None:
+    return of_field(context, Phrase("DIM", "source", end=code.first), code) if code.kind in ("VALUE", "CODE") else None
+
+
+def next_value(context: Context, values: Phrase, more: Phrase) -> Phrase | None:
+    """A terse list has no commas: "BB+ BB BB-"."""
+    is_terse = values.value["field"] in ("rating", "currency", "entity") and more.value != values.value
+    return more_values(context, values, Phrase("COMMA"), more) if is_terse else None
+
+
 def more_values(context: Context, values: Phrase, joint: Phrase, more: Phrase) -> Phrase | None:
     field = values.value["field"]
     if more.kind == "condition" and more.value["field"] != field:
@@ -166,7 +178,7 @@ def ranked(context: Context, *parts: Phrase) -> Phrase | None:
     found = _ordered(
         context, [one for one in parts if one.kind == "DIM"], [one for one in parts if one.kind not in ("DIM", op.kind)]
     )
-    if not found or (found[0] == "stage" and context.words(op) in ("plus de", "moins de")):  # That is an amount of it.
+    if not found or (found[0] == "stage" and "of_amounts" in context.traits(op)):  # That is an amount of it.
         return None
     field, sign = found[0], op.value
     if sign in ("better", "worse"):
@@ -225,6 +237,11 @@ def nil(context: Context, subject: Phrase) -> Phrase | None:
     return found and found._replace(tags=frozenset())
 
 
+def not_nil(context: Context, subject: Phrase) -> Phrase | None:
+    found = lacking(context, subject)
+    return found and phrase("condition", negated(found.value))
+
+
 def filled(context: Context, subject: Phrase) -> Phrase:
     return phrase("condition", {"field": subject.value, "blank": False})
 
@@ -235,7 +252,8 @@ def holding(context: Context, field: Phrase) -> Phrase | None:
     is_bounded = any(
         span.may_be("OP", "BETWEEN", "QUANTITY", "DIRECTION", "BLANK", "KNOWN", "FACTOR") for span in after
     )
-    if field.value not in ("collateral", "undrawn", "guaranteed", "provision", "days_past_due") or is_bounded:
+    is_shown = "definite" in context.traits(field._replace(first=field.first - 1))  # "With the provision on each".
+    if field.value not in _HELD or is_bounded or is_shown:
         return None
     return phrase("condition", {"field": field.value, "op": ">", "value": "0"}, "holding")
 
@@ -275,7 +293,7 @@ def also_excluded(context: Context, exclusion: Phrase, nouns: Phrase) -> Phrase:
 
 def other_than(context: Context, dim: Phrase, values: Phrase) -> Phrase | None:
     """ "Currencies other than the euro"."""
-    is_so_worded = context.scan.spans[dim.end].words.startswith(("other", "autre"))
+    is_so_worded = "other" in context.traits(dim._replace(first=dim.end, end=dim.end + 1))
     return phrase("exclusion", [values.value]) if is_so_worded and dim.value == values.value["field"] else None
 
 
@@ -309,6 +327,14 @@ def entered(context: Context, condition: Phrase) -> Phrase | None:
     return phrase("entered", condition.value, parts=(condition,)) if is_a_state else None
 
 
+def origin(context: Context, values: Phrase) -> Phrase | None:
+    """ "Clients from Morocco", "collateral from Olmeda". Loans from somebody are not in the book."""
+    field = values.value["field"]
+    if context.type_of(field) == "ordered":
+        return None
+    return phrase("condition", values.value, *values.tags, *["from"] * (field in (*PARTIES, "sector")))
+
+
 def left(context: Context, condition: Phrase) -> Phrase | None:
     before = earlier(context, condition.value)
     return phrase("transition", (before, negated(condition.value))) if before else None
@@ -332,8 +358,19 @@ def each(context: Context, fields: Phrase) -> Phrase:
     return phrase("by", fields.value, "each")
 
 
+def each_of(context: Context, nouns: Phrase, dim: Phrase) -> Phrase | None:
+    """ "For each defaulted client"."""
+    is_unfit = context.words(dim).endswith("s") or "name" in nouns.tags
+    return None if is_unfit else phrase("by_noun", (dim.value, nouns.value), parts=(nouns,))
+
+
 def crossed(context: Context, first: Phrase, second: Phrase) -> Phrase:
     return phrase("by", [first.value, second.value])
+
+
+def set_against(context: Context, first: Phrase, second: Phrase) -> Phrase | None:
+    is_of_classes = {first.value, second.value}.isdisjoint([*PARTIES, "deal", "date"])
+    return crossed(context, first, second) if is_of_classes and first.value != second.value else None
 
 
 def by_itself(context: Context, first: Phrase, second: Phrase) -> Phrase | None:
@@ -351,6 +388,11 @@ def by_noun(context: Context, part: Phrase) -> Phrase | None:
     is_singular = not context.words(part).endswith("s") and not any(span.may_be(*NOUNS) for span in after)
     heads = list(noun.tags & {"deal", "counterparty"})
     return phrase("by_noun", (heads[0], noun.value)) if heads and is_singular else None
+
+
+def larger(context: Context, other: Phrase) -> Phrase:
+    """ "Is Paris larger than Madrid?" """
+    return phrase("condition", other.value, *other.tags, "rival")
 
 
 def every(context: Context, part: Phrase) -> Phrase | None:

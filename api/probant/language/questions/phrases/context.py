@@ -20,6 +20,7 @@ from probant.model.folding import fold
 
 IN_DAYS = {"days": 1, "weeks": 7}
 IN_MONTHS = {"months": 1, "quarters": 3, "years": 12}
+_LATE_DAYS = IN_DAYS | {"months": 30, "years": 365}  # Three months late is 90 days, by custom.
 LIKELY = "likely"  # The tag of a phrase whose meaning is a guess.
 _SAME_FAMILY = {"region": "country", "group": "counterparty", "residual_years": "maturity_date"}
 
@@ -64,6 +65,11 @@ class Context:
         segment = self.contents.policy.definitions.segments[condition["segment"]]
         return self.spelled_out(segment.at(self.anchor).as_json())
 
+    def definition_of(self, measure: Json) -> Json:
+        """A metric's own measure."""
+        metrics = self.contents.policy.definitions.metrics
+        return metrics[measure["metric"]].measure.as_json() if "metric" in measure else measure
+
     def fields_in(self, part: object) -> set[str]:
         """The fields that it needs, through segments and metrics. Either side of a segment's `any` will do."""
         if isinstance(part, list):
@@ -71,8 +77,7 @@ class Context:
         if not isinstance(part, dict):
             return {part} if isinstance(part, str) and part in self.vocabulary.fields else set()
         named: list[Json] = [self.spelled_out(part)] if "segment" in part else []
-        if "metric" in part:
-            named.append(self.contents.policy.definitions.metrics[part["metric"]].measure.as_json())
+        named += [self.definition_of(part)] if "metric" in part else []
         inner = [value for key, value in part.items() if key not in ("in", "value", "to", "segment", "metric")]
         options = [self.fields_in(one) for whole in named for one in whole.get("any", [whole])]
         return self.fields_in(inner) | min(options, key=lambda one: len(one - self.vocabulary.loaded), default=set())
@@ -125,7 +130,7 @@ class Context:
         if quantity.unit == "number" or (quantity.unit == "money" and not (quantity.currency or is_a_term)):
             return value
         if name == "days_past_due":
-            return value * IN_DAYS[quantity.unit] if quantity.unit in IN_DAYS else None
+            return value * _LATE_DAYS[quantity.unit] if quantity.unit in _LATE_DAYS else None
         if name == "residual_years" and quantity.unit in IN_DAYS | IN_MONTHS:
             days = quantity.unit in IN_DAYS
             return round(value * IN_DAYS[quantity.unit] / 365 if days else value * IN_MONTHS[quantity.unit] / 12, 9)

@@ -8,6 +8,7 @@ from probant.language.questions.phrases.context import LIKELY, Bound, Context, m
 from probant.language.questions.quantities import Quantity
 from probant.language.rendering import unit_of
 
+DRAWN: Json = {"ratio": [EXPOSURE, {"plus": [EXPOSURE, {"sum": "undrawn"}]}]}
 _ONE = Quantity(Decimal(1))
 _OPS = (">", ">=", "<", "<=", "=")
 _COVERS = ("provision", "collateral", "guaranteed")
@@ -112,6 +113,11 @@ def _of_whole(context: Context, limit: Phrase, measure: Json, *tags: str) -> Phr
     return phrase("threshold", (measure, test), *tags) if test else None
 
 
+def of_lines(context: Context, limit: Phrase, lines: Phrase) -> Phrase | None:
+    """ "Who has drawn over 90% of their lines?" """
+    return _of_whole(context, limit, DRAWN, "drawn") if "committed" in context.traits(lines) else None
+
+
 def of_tier1(context: Context, *parts: Phrase) -> Phrase | None:
     limit = bound(context, *parts) if len(parts) > 1 else parts[0]
     return limit and _of_whole(context, limit, {"ratio": [EXPOSURE, "tier1"]})
@@ -119,7 +125,8 @@ def of_tier1(context: Context, *parts: Phrase) -> Phrase | None:
 
 def of_book(context: Context, limit: Phrase, *fields: Phrase) -> Phrase | None:
     whole = measure_of_field(context, fields[0].value) if fields else EXPOSURE
-    return _of_whole(context, limit, {"share": whole}, "of_book") if "sum" in whole else None
+    is_theirs = any(span.may_be("ITS") for span in context.scan.spans[limit.end : limit.end + 3])
+    return _of_whole(context, limit, {"share": whole}, "of_book", *["ITS"] * is_theirs) if "sum" in whole else None
 
 
 def against_limit(context: Context, op: Phrase) -> Phrase | None:

@@ -28,6 +28,12 @@ def past(context: Context, *parts: Phrase) -> Phrase | None:
     return _window(parts, -1)
 
 
+def last_one(context: Context, part: Phrase) -> Phrase | None:
+    """ "Last June"."""
+    is_this_one = part.value.month == context.contents.dates[-1].month
+    return part if part.value.month and not (part.value.year or is_this_one) else None
+
+
 def coming(context: Context, *parts: Phrase) -> Phrase | None:
     return _window(parts, 1)
 
