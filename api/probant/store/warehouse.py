@@ -79,10 +79,11 @@ class Warehouse:
                 f"Cannot connect to {self.place}: {self._cause(error)}.",
                 "Check the address, the user and the password, and that the database is up.",
             ) from None
+        failures: _Errors = (SQLAlchemyError, engine.dialect.loaded_dbapi.Error, UnicodeError, *also)
         try:
             with connection:
                 yield connection
-        except (SQLAlchemyError, engine.dialect.loaded_dbapi.Error, UnicodeError, *also) as error:
+        except failures as error:
             raise InputError(f"{failure}: {self._cause(error)}.", next_step) from None
 
     def _engine(self, mode: str) -> Engine:
