@@ -75,7 +75,7 @@ class Exploration:
         return url_for("explore.page", **self.kept, **place._asdict(), field=field)
 
     def measure_text(self, measure: Json) -> str:
-        return upper_first(measure_name(Analysis(measures=[measure]).measures[0], self.release.contents, language()))  # type: ignore[list-item]
+        return upper_first(measure_name(Analysis(measures=[measure]).measures[0], self.release.contents, language()))
 
     def condition_text(self, condition: Json) -> str:
         return condition_text(Not.model_validate({"not": condition}).not_, self.release.contents, language())
@@ -135,7 +135,9 @@ class Exploration:
     def _dates(self) -> Clause:
         query, latest = self.query, self.release.dates[-1]
         text = formats.day(query.date) if query.date else t("explore.latest", date=formats.day(latest))
-        chips = [Chip(text, self.editor(Place("date")), query.date and self.address(replace(query, date=None)))]
+        chips = [
+            Chip(text, self.editor(Place("date")), self.address(replace(query, date=None)) if query.date else None)
+        ]
         if query.since:
             text = t("explore.since", date=formats.day(query.since))
             chips.append(Chip(text, self.editor(Place("since")), self.address(replace(query, since=None))))

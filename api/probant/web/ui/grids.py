@@ -109,7 +109,9 @@ class Grid:
         else:
             days = self.sides[1]
             rows = {row: [self.cell(row, day, measure) for day in days] for row in self.sides[0]}
-        lines = [Series(self._named(row), [one and _point(one) for one in cells]) for row, cells in rows.items()]
+        lines = [
+            Series(self._named(row), [_point(one) if one else None for one in cells]) for row, cells in rows.items()
+        ]
         return [formats.day(day.value) for day in days], lines
 
     def brief(self, number: Decimal, measure: int) -> str:
