@@ -21,7 +21,7 @@ from probant.intake.layout import vocabulary
 from probant.intake.layout.asides import asides_of
 from probant.intake.layout.columns import ColumnError, Columns, Missing
 from probant.intake.layout.dates import Dating, only_date, order_of_date_fields, settle_dates
-from probant.intake.layout.extra_rows import check_joined_rows, check_void_rows
+from probant.intake.layout.extra_rows import check_joined_rows, check_pasted_twice, check_void_rows
 from probant.intake.layout.fields import judge_again, passed_over
 from probant.intake.layout.landed import Landed, is_among
 from probant.intake.layout.lines import Kind
@@ -146,6 +146,7 @@ def _settle(
         if not (given.split_by_date and "as_of" in columns.found):
             check_periods(landed)
             check_joined_rows(landed)
+            check_pasted_twice(landed, table.rows, original.sha256[:8])
         check_void_rows(landed)
         check_amounts(landed, sheet, original.sha256[:8])
         if not parts:

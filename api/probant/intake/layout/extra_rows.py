@@ -1,4 +1,4 @@
-"""Rows that look like any other and may not count: those that the file marks as void, and those that a join repeats."""
+"""Rows that look like any other and may not count: those that the file marks as void, and those that come again."""
 
 import numpy as np
 import pyarrow as pa
@@ -59,3 +59,24 @@ def check_joined_rows(landed: Landed) -> None:
         for ((line, contract),) in landed.select(query):
             named = columns.answer("id", "exposure_id", index)
             confirm("joined_rows", columns.headers[index], named, line=line, contract=contract)
+
+
+def check_pasted_twice(landed: Landed, rows: int, mark: str) -> None:
+    """Copies are found by their cells, so a running number hides them."""
+    columns = landed.columns
+    if rows % 2 or rows < 6 or "exposure_id" in columns.found or not any(_counts(columns, one) for one in landed.keys):
+        return
+    query = f"""
+        with pairs as (
+            select line, (counterparty, amount) as this, lag(this, {rows // 2}) over (order by line) as earlier,
+                row_number() over (order by line) as place
+            from {landed.rows}
+        )
+        select min(line) from pairs where place > {rows // 2}
+        having bool_and(this is not distinct from earlier) and count(distinct this) > 2"""
+    for (line,) in landed.select(query):
+        confirm("pasted_twice", mark, line=line)
+
+
+def _counts(columns: Columns, index: int) -> bool:
+    return columns.values(index)[:3] == ["1", "2", "3"]

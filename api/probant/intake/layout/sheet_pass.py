@@ -127,6 +127,8 @@ class Scanner:
         if not is_wanted:
             self.scan.skipped[Kind.SKIPPED].add(record)
             return False
+        if not line.marks and vocabulary.is_label(record.filled[0], "liabilities") and not self._is_foreign:
+            confirm("liabilities", record.filled[0], line=record.line)
         kind = self._kind_of(line)
         if kind is Kind.HEADING and self._may_lack_its_amount(line, block, index):
             kind = Kind.ROW_IN_DOUBT
