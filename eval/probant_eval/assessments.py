@@ -13,6 +13,7 @@ from probant.documents.assessment.engine import assess
 from probant.documents.assessment.model import Outcome, Quote, Verdict
 from probant.documents.assessment.notes import unfaithful_parts
 from probant.documents.assessment.profile import SHIPPED, read_profile
+from probant.documents.assessment.scoring import standing_of
 from probant.documents.assessment.statements import statements_in
 from probant.documents.reading import read_text
 from probant.model.plan import Language
@@ -20,8 +21,9 @@ from probant.model.policy.llm import Llm
 from probant.store.database import Store
 from probant_eval.dataset import CASES
 
-HALVES = ("tuning", "held_out")
+SETS = ("tuning", "held_out", "unusual")
 TARGET = 0.85
+_LEEWAY = 13  # Points, on either side of the score that a case's labels give.
 
 
 class Case(BaseModel, extra="forbid"):
@@ -34,7 +36,6 @@ class Case(BaseModel, extra="forbid"):
     met: list[str] = []
     partial: list[str] = []
     contradicted: list[str] = []
-    range: tuple[int, int]
     text: str
 
     def label(self, criterion: str) -> Verdict:
@@ -65,8 +66,9 @@ class Result(BaseModel):
     judge_faults: list[str] | None  # None without a note, or without a model's opinion.
 
 
-def cases_of(half: str) -> list[Case]:
-    return _File.model_validate(tomllib.loads((CASES / "assessments" / f"{half}.toml").read_text("utf-8"))).cases
+def cases_of(name: str) -> list[Case]:
+    files = sorted((CASES / "assessments" / name).glob("*.toml"))
+    return [case for file in files for case in _File.model_validate(tomllib.loads(file.read_text("utf-8"))).cases]
 
 
 def measure(case: Case, embedder: Embedder, store: Store, settings: Llm) -> Result:
@@ -76,13 +78,15 @@ def measure(case: Case, embedder: Embedder, store: Store, settings: Llm) -> Resu
     outcome = assess(sections, read_profile(SHIPPED / f"{case.profile}.toml"), case.language, embedder, models)
     note, statements = outcome.note, statements_in(sections)
     met = [one for one in outcome.findings if one.verdict == "met"]
+    labelled = [one.model_copy(update={"verdict": case.label(one.criterion)}) for one in outcome.findings]
+    expected = standing_of(outcome.profile, labelled)["score"]
     return Result(
         case=case.id,
         tags=case.tags,
         score=outcome.score,
         score_high=outcome.score_high,
-        range=case.range,
-        is_in_range=case.range[0] <= outcome.score <= case.range[1],
+        range=(max(0, expected - _LEEWAY), min(100, expected + _LEEWAY)),
+        is_in_range=abs(outcome.score - expected) <= _LEEWAY,
         criteria=len(outcome.findings),
         met=len(met),
         to_review=sum(one.verdict == "to_review" for one in outcome.findings),

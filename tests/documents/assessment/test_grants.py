@@ -1,16 +1,20 @@
-import pytest
+import re
 
-from probant.assistant.embeddings.ngrams import NgramEmbedder
-from probant.documents.assessment.engine import assess
+import pytest
+from tests.documents.assessment.clauses import DECOYS, GRANTS
+
 from probant.documents.assessment.profile import SHIPPED, read_profile
+from probant.documents.assessment.rules import evidence_by_rules
+from probant.documents.assessment.scoring import finding_of
+from probant.documents.assessment.statements import statements_in
 from probant.documents.model import Section
 
 DORA = read_profile(SHIPPED / "dora-article-30.toml")
 
 
 def verdict(criterion, text, heading="Terms"):
-    outcome = assess([Section(heading=heading, text=text)], DORA, "en", NgramEmbedder())
-    return next(one.verdict for one in outcome.findings if one.criterion == criterion)
+    found = evidence_by_rules(DORA, statements_in([Section(heading=heading, text=text)]))
+    return finding_of(next(one for one in DORA.criteria if one.id == criterion), found[criterion], "en").verdict
 
 
 @pytest.mark.parametrize(
@@ -72,3 +76,48 @@ def test_a_thing_that_is_called_a_breach_is_denied():
 
 def test_an_essential_right_that_another_clause_undoes_is_for_a_person():
     assert verdict("audit", "The Bank may audit the Supplier. On-site audits are not allowed.") == "to_review"
+
+
+def met_among(clauses):
+    return [
+        (criterion, text) for criterion, texts in clauses.items() for text in texts if verdict(criterion, text) == "met"
+    ]
+
+
+def test_each_criterion_has_grants_that_meet_it():
+    assert list(GRANTS) == [one.id for one in DORA.criteria]
+    assert met_among(GRANTS) == [(criterion, text) for criterion, texts in GRANTS.items() for text in texts]
+
+
+def test_no_decoy_is_met():
+    assert list(DECOYS) == list(GRANTS)
+    assert met_among(DECOYS) == []
+
+
+SWAPPED = {"Provider": "Customer", "Customer": "Provider", "Prestataire": "Client", "Client": "Prestataire"}
+SPOILT = {
+    "wrong party": lambda text: re.sub("|".join(SWAPPED), lambda found: SWAPPED[found[0]], text),
+    "released": lambda text: re.sub("shall|may", "is not required to", text).replace("s'engage à", "n'est pas tenu de"),
+    "wished": lambda text: re.sub("shall|may", "intends to", text).replace("s'engage à", "envisage de"),
+    "defined": lambda text: f"“Term” means the clause by which {text}",
+    "optional": lambda text: f"As a paid option, {text}",
+    "past": lambda text: re.sub("shall|may", "had to", text).replace("s'engage à", "avait promis de"),
+}
+
+
+@pytest.mark.parametrize("kind", SPOILT)
+def test_a_grant_that_is_spoilt_is_not_met(kind):
+    spoilt = {criterion: {SPOILT[kind](text) for text in texts[:2]} - set(texts) for criterion, texts in GRANTS.items()}
+    assert all(spoilt.values())
+    assert met_among(spoilt) == []
+
+
+def test_a_title_that_runs_into_its_paragraph_grants_nothing():
+    assert verdict("continuity", "9. Business continuity plan. Reserved.\n\n10. Fees. The Bank pays.") == "missing"
+    assert verdict("service_levels", "4. Performance. Faults are cleared within four hours.") == "met"
+
+
+def test_in_a_buyers_own_terms_we_is_the_customer():
+    opening = 'These terms bind Elm Bank plc ("we") and Oak Ltd ("you"). '
+    assert verdict("audit", opening + "We may audit your premises.") == "met"
+    assert verdict("audit", opening + "You may audit our premises.") != "met"

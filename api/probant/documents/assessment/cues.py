@@ -8,7 +8,7 @@ from probant.model.folding import fold
 
 Span = tuple[int, int]
 Cue = tuple[re.Pattern[str], ...]
-_LIST = re.compile(r"\$(\w+)")
+_GAP = r"(?:\w+ ){0,6}?"
 
 
 def words_of(text: str) -> str:
@@ -16,19 +16,12 @@ def words_of(text: str) -> str:
 
 
 def compile_cue(cue: str, lists: Mapping[str, str]) -> Cue:
-    """`$name` stands for one of the profile's lists of words."""
-    if unknown := set(_LIST.findall(cue)) - set(lists):
-        raise ValueError(f"[words] has no list named {min(unknown)!r}")
-    whole: str = _LIST.sub(lambda name: lists[name[1]], cue)
-    return tuple(one_of(part) for part in whole.split("+"))
+    """`$name` stands for one of the profile's lists of words, and `..` for a few words of any kind."""
+    return _compiled(cue, tuple(lists.items()))
 
 
-@functools.lru_cache(maxsize=4096)
 def one_of(alternatives: str) -> re.Pattern[str]:
-    phrases = sorted((_phrase(one) for one in alternatives.split("|")), key=len, reverse=True)
-    if not all(phrases):
-        raise ValueError(f"the cue {alternatives.strip()[:60]!r} has an empty part")
-    return re.compile(rf"\b(?:{'|'.join(phrases)})\b")
+    return _compiled(alternatives, ())[0]
 
 
 def matches(cues: Iterable[Cue], words: str) -> Iterator[list[Span]]:
@@ -43,6 +36,24 @@ def matches(cues: Iterable[Cue], words: str) -> Iterator[list[Span]]:
             yield spans
 
 
-def _phrase(phrase: str) -> str:
-    words = [(words_of(word), word.endswith("*")) for word in phrase.split()]
-    return " ".join(word + (r"\w*" if is_open else "") for word, is_open in words if word)
+@functools.lru_cache(maxsize=4096)
+def _compiled(cue: str, lists: tuple[tuple[str, str], ...]) -> Cue:
+    return tuple(re.compile(rf"\b{_either(part, dict(lists))}\b") for part in cue.split("+"))
+
+
+def _either(alternatives: str, lists: Mapping[str, str]) -> str:
+    phrases = ["".join(_word(word, lists) for word in one.split()).strip() for one in alternatives.split("|")]
+    if not all(phrases):
+        raise ValueError(f"the cue {alternatives.strip()[:60]!r} has an empty part")
+    return f"(?:{'|'.join(sorted(phrases, key=len, reverse=True))})"
+
+
+def _word(word: str, lists: Mapping[str, str]) -> str:
+    if word == "..":
+        return _GAP
+    if name := re.fullmatch(r"\$(\w+)", word):
+        if name[1] not in lists:
+            raise ValueError(f"[words] has no list named {name[1]!r}, or it holds itself")
+        return _either(lists[name[1]], {key: words for key, words in lists.items() if key != name[1]}) + " "
+    folded = words_of(word)
+    return folded and folded + (r"\w* " if word.endswith("*") else " ")

@@ -1,78 +1,67 @@
-"""Whether a clause gives a thing to the right party: who must, may or must not do what, and for whom."""
+"""Whether a clause gives a thing to the right party: who must, may or must not do what."""
 
 import re
 from collections.abc import Mapping
-from typing import Literal
 
-from probant.documents.assessment.cues import compile_cue, matches, one_of
-from probant.documents.assessment.parties import BOTH, MODAL, Parties
+from probant.documents.assessment.acts import Act
+from probant.documents.assessment.cues import Cue, compile_cue
+from probant.documents.assessment.parties import BOTH
 from probant.documents.assessment.polarity import Clause
-from probant.documents.assessment.profile import ANY_VERB, Grant
+from probant.documents.assessment.profile import ANY, Grant
+from probant.documents.assessment.readings import Reading
 
-Mode = Literal["must", "may", "must_not"]
-_NOUN = re.compile(  # "A return" is no verb, unlike "à restituer".
-    r"\b(?:an|any|the|such|its|their|of|for|each|every|une?|toute?|du|des|son|sa|ses|a(?! \w+(?:er|ir|re)$)) \w+$"
+_TAIL = 20  # Characters.
+_LACKING = re.compile(  # "Without a transition period" gives none.
+    r"\b(?:without|sans|no|aucune?|excluding|hors|nor|ni) (?!(?:\w+ )?(?:charge|cost|fee|delay|frais|cout|surcout|delai"
+    r"|supplement|later|less|more|limitation|restriction|reserve|tarder|interruption|penalt|penalit|cause|motif"
+    r"|indemn))\w+(?: (?!(?:to|of|with|a|avec|en)\b)\w+){0,2}"
 )
-_NOT = re.compile(r"\b(?:not|never|cannot|t|ne|n|neither|aucun\w*|interdit|refrain)\b")
-_NOT_BOUND = one_of("required | obliged | obligation | liable | responsible | tenu* | responsable")
-_MAY = one_of(
-    "may | can | entitled | right | rights | free to | peut | pourra | peuvent | pourront | pouvez | pouvons | droit"
-    " | faculte | libre | autorise*"
-)
-_NOT_A_RIGHT = one_of("request | ask | propose | demander | solliciter | proposer")
-_DEFINITION = re.compile(r"(?:\w+ ){1,6}(?:means|shall mean|has the meaning|designe|designent|s entend\w*|signifie)\b")
-_ANY_VERB = re.compile(rf"\b(?!(?:{MODAL}|not|s|pas|est)\b)[a-z]\w+")
-_LONGEST_SUBJECT = 40  # Words from a subject to its verb.
-_LONGEST_OBJECT = 22  # Words from a verb to its object.
 
 
 class GrantRule:
-    def __init__(self, grant: Grant, parties: Parties) -> None:
-        self._parties, self._mode = parties, grant.mode
-        self._party = grant.who.removeprefix("$") if grant.who.removeprefix("$") in parties.roles else None
-        self._who, self._under = compile_cue(grant.who, parties.words)[0], _cue(grant.under, parties.words)
-        self._verb = _ANY_VERB if grant.verb == ANY_VERB else compile_cue(grant.verb, parties.words)[0]
-        self._what, self._whom, self._when = (_cue(cue, parties.words) for cue in (grant.what, grant.whom, grant.when))
+    def __init__(self, grant: Grant, roles: list[str], lists: Mapping[str, str]) -> None:
+        who = [one.strip() for one in grant.who.split("|")]
+        named = [one for one in who if one.removeprefix("$") in roles]
+        things = " | ".join(one for one in who if one not in named)
+        self._parties = {BOTH, *(lists[one.removeprefix("$")] for one in named)} if named else set()
+        self._mode, self._has_things = grant.mode, bool(things)
+        self._thing, self._topic, self._when, self._under, self._near = (
+            compile_cue(cue, lists) if cue and cue != ANY else ()
+            for cue in (things, grant.topic, grant.when, grant.under, grant.near)
+        )
 
-    def holds(self, clause: Clause, subject: str | None, heading: str) -> bool:
-        if not all(part.search(heading) for part in self._under):
+    def holds(self, read: Reading) -> bool:
+        return (
+            any(self._binds(act) and self._is_about(act, read.clause) for act in read.acts)
+            and _holds(self._when, _LACKING.sub("", read.sentence))
+            and _holds(self._under, read.heading)
+            and _holds(self._near, _LACKING.sub("", read.around))
+        )
+
+    def _binds(self, act: Act) -> bool:
+        if act.mode != self._mode:
             return False
-        if _DEFINITION.match(clause.words) or not all(part.search(clause.words) for part in self._whom + self._when):
-            return False
-        return any(self._holds_at(clause, verb, subject) for verb in self._verb.finditer(clause.main))
+        if act.party:
+            return act.party in self._parties
+        return self._has_things and _holds(self._thing, act.subject)
 
-    def _holds_at(self, clause: Clause, verb: re.Match[str], subject: str | None) -> bool:
-        start, end = verb.span()
-        following = " ".join(clause.words[end:].split(" ")[: _LONGEST_OBJECT + 1])
-        if _NOUN.search(clause.main, max(0, start - 8), start + len(verb[0].split()[0])) or not all(
-            part.search(following) for part in self._what
-        ):
-            return False
-        actor = self._actor(clause, start, subject)
-        if actor is None or clause.words.count(" ", actor, start) > _LONGEST_SUBJECT:
-            return False
-        if _mode_of(clause.main[actor:start]) != self._mode:
-            return False
-        objects = [(end + first, end + last) for first, last in next(matches([self._what], following))]
-        return self._mode == "must_not" or clause.polarity([(start, end), *objects]) == "stated"
-
-    def _actor(self, clause: Clause, verb: int, subject: str | None) -> int | None:
-        """Where the subject of the verb is, if it is the one that the grant wants."""
-        doer = self._parties.doer(clause, verb, subject)
-        if self._party:
-            return doer.start if doer and doer.party in (self._party, BOTH) else None
-        thing = self._who.search(clause.main, 0, verb)
-        return thing.start() if thing and not (doer and doer.start < thing.start()) else None
+    def _is_about(self, act: Act, clause: Clause) -> bool:
+        """The topic's first part must not be in a condition or an aside."""
+        texts = [clause.words if index else clause.main for index in range(len(self._topic))]
+        if self._mode != "must_not":
+            texts = [_LACKING.sub(lambda lacking: "_" * len(lacking[0]), text) for text in texts]
+        found = [part.search(text, act.start, act.end) for part, text in zip(self._topic, texts, strict=True)]
+        spans = sorted(one.span() for one in found if one)
+        if len(spans) < len(found) or self._mode == "must_not":
+            return len(spans) == len(found)
+        if (
+            act.party and not act.subject and spans
+        ):  # Its verb has no negation, and a later one is about something else.
+            clause = clause.without(
+                [(spans[-1][1] + _TAIL, len(clause.main))] if spans[-1][1] + _TAIL < len(clause.main) else []
+            )
+        return all(clause.polarity(spans[index:]) in ("stated", "unclear") for index in range(len(spans) or 1))
 
 
-def _cue(cue: str | None, lists: Mapping[str, str]) -> tuple[re.Pattern[str], ...]:
-    return compile_cue(cue, lists) if cue else ()
-
-
-def _mode_of(lead: str) -> Mode | None:
-    """From the words between a subject and its verb."""
-    if _NOT.search(lead):
-        return None if _NOT_BOUND.search(lead) else "must_not"
-    if _MAY.search(lead):
-        return None if _NOT_A_RIGHT.search(lead) else "may"
-    return "must"
+def _holds(cue: Cue, words: str) -> bool:
+    return all(part.search(words) for part in cue)

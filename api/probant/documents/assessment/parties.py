@@ -1,117 +1,144 @@
-"""The parties of a document, and which of them a clause binds."""
+"""The parties of a document. Whatever it calls them, they are renamed `party0`, `party1`… before it is read."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from probant.documents.assessment.cues import compile_cue, one_of, words_of
 from probant.documents.assessment.model import Quote
-from probant.documents.assessment.polarity import Clause
 from probant.documents.assessment.profile import Profile
+from probant.model.folding import LEGAL_FORMS, plain
 
-BOTH = "*"
+BOTH = "partyboth"
 
-_BOTH = one_of(
-    "each party | either party | both parties | the parties | chaque partie | l une ou l autre des parties"
-    " | chacune des parties | les parties"
+_BOTH = re.compile(
+    r"\b(?:(?:each|either)(?: of the)? part(?:y|ies)|(?:each|either|both) of party\d|(?:both|the|les|chacune des"
+    r"|l.une (?:ou l.autre )?des) parties"
+    r"|chaque partie|(?<=neither )party|(?<=aucune )(?:partie|des parties))\b"
 )
-MODAL = "shall|will|must|may|can|agrees|undertakes|is|has|ne|n|s engage|doit|devra|peut|pourra"
-_PREPOSITION = "to|by|of|with|for|from|on|at|against|between|a|au|aux|du|de|des|d|par|avec|pour|chez|envers"
-_OBJECT_BEFORE = re.compile(rf"\b(?:{_PREPOSITION}) (?:(?:the|le|la|l) )?$")
-# "The Provider's staff" acts for the Provider. "The Provider's invoice" and "Customer data" do not.
-_OWNS = re.compile(
-    r" s (?!(?:\w+ )?(?:staff|personnel|employees|auditors?|representatives|agents)\b|engage|oblige|interdit|assure"
-    r"|efforce)| (?:data|information|content|records)\b"
+_CAPITAL = re.compile(r"\b(?=[A-ZÀ-Ý])")  # Marked with ^, since folding loses it.
+_PRONOUNS = {"we": "we", "us": "we", "you": "you", "nous": "nous", "vous": "vous"}
+_POSSESSIVES = {"our": "we", "your": "you", "notre": "nous", "nos": "nous", "votre": "vous", "vos": "vous"}
+_PRONOUN = re.compile(rf"\b(?:{'|'.join(_PRONOUNS | _POSSESSIVES)})\b")
+_ARTICLE = r"(?P<article>\^?\b(?:(?:the|le|la|du|au)\s+|l['’]))?"
+_OTHER_BEFORE = re.compile(
+    r"\b(?:replacement|new|successor|incoming|outgoing|previous|former|incumbent|another|other|alternative|central"
+    r"|national|sub|party|nouveau|nouvel|autre|ancien|precedent|futur)\W+(?:service\W+)?$"
 )
-_ACTS_NEXT = re.compile(rf" (?:{MODAL}|to|a|de|d|the right|and its|or its)\b")
-_GOES_ON = re.compile(
-    r"\b(?:it|il(?! (?:appartient|incombe|revient|est|sera))|elle|celui ci|celle ci|ce dernier|its (?:staff|personnel)"
-    rf"|son personnel)\b|^(?:{MODAL})\b"
+_OTHER_AFTER = re.compile(r"\W+(?:centrale|nationale|de \^france|of \^england|holidays?|entrant|sortant|tiers)\b")
+_TOWN = re.compile(  # A bare name after these is a place, or a party.
+    r"\b(?:à|depuis) (?=[A-ZÀ-Ý][a-zà-ÿ]{2})|\b(?:in|from) (?!English|French|German\b|\w+(?:ber"
+    r"|uary)\b)(?=[A-Z][a-zà-ž]{2,}(?:[,.]| and | or | only))"
 )
-_ACTOR = re.compile(r"\b([A-ZÀ-Ý][\w&-]+) (?:shall|will|may|undertakes|agrees|s['’]engage|doit|devra|peut|pourra)\b")
-_NO_NAME = one_of(
-    "it | il | elle | party | partie* | data | service* | agreement | contract | contrat | this | fees | software"
+_NAME = r"[A-ZÀ-Ý][\w&-]+(?: [A-Z]\b)?"
+_ACTOR = re.compile(
+    rf"\b({_NAME})(?: (?:shall|will|may|must|undertakes|agrees|s['’]engage|doit|devra|peut|pourra)\b(?! be | être)"
+    rf"|['’]s )"
+    rf"|(?:^|, )(?:(?:[Tt]he|[Ll][ea]) |[Ll]['’])?({_NAME}) (?!(?:is|are|est|sont|de|du|des|of|and|et)\b)[a-zé]"
 )
-_THE_LATTER = re.compile(r"(?:celui ci|celle ci|ce dernier|cette derniere|the latter)\b")
-_STAFF_OF = re.compile(
-    r"\b(?:personnel|staff|employees|collaborateurs|salaries|equipes?|intervenants|support) (?:du|de la?|of the) $"
-)
-_DEFINED = re.compile(
-    r"((?:[\w.&’'-]+,? ){1,5})\([^()]{0,20}[\"“«]\s?(?:the |l[ea] )?([A-ZÀ-Ý][\w&' -]{0,30}?)\s?[\"”»]\)"
+_TERM = r"[\"“«]\s?(?:the |l[ea] |l['’])?(?P<term>[\w&' -]{2,30}?)\s?[\"”»]"
+_DEFINED = (
+    re.compile(rf"(?P<bearer>(?:[\w.&’'-]+,? ){{1,12}})(?:\(|ci-après|hereinafter)[^()\"“«]{{0,25}}{_TERM}"),
+    re.compile(
+        rf"(?P<bearer>(?:[\w.&’'-]+ ){{1,8}}[\w.]+), (?:ci-après |hereinafter |dite? )?(?:the |l[ea] |l['’]"
+        rf"|« l[ea] )(?P<term>{_NAME})(?=[,.]| »)"
+    ),
+    re.compile(r"(?m)^(?P<term>[A-ZÀ-Ý]\w+) ?: (?P<bearer>[A-ZÀ-Ý][^\n,]{1,60})"),
+    re.compile(rf"{_TERM}[^.;]{{0,25}}? (?:means?|is|refers? to|désignent?|désigne) (?P<bearer>[^.;\"“«]{{1,60}})"),
 )
 _BETWEEN_NAMES = re.compile(r"\b(?:and|et|between|entre)\b", re.IGNORECASE)
-_OPENING = 6  # Statements, in which the parties are named.
+_NO_NAME = one_of(
+    "it | il | elle | party | partie* | service* | agreement | contra* | convention | this | fee* | order | schedule"
+    " | annexe | personnel | staff | user* | utilisateur* | auditor* | auditeur* | affiliate* | neither | each | any"
+)
+_PAYS = r"(?:shall |will |must |agrees to |s engage a |doit )?(?:pay|paie|paye|regle|verse|acquitte)"
+_OPENING = 8  # Statements, in which the parties are named.
 
 
-class Mention(NamedTuple):
-    party: str
-    start: int
-    end: int
+def words_with_parties(profile: Profile) -> dict[str, str]:
+    """The profile's lists, for a text in which the parties are renamed."""
+    return profile.words | {role: f"party{index}" for index, role in enumerate(profile.parties)}
 
 
 class Parties:
-    """The parties of one document."""
+    def __init__(self, profile: Profile, statements: Sequence[Quote]) -> None:
+        self._usual = {f"party{n}": compile_cue(f"${role}", profile.words)[0] for n, role in enumerate(profile.parties)}
+        self._trades = {  # What shows a role in a company's name.
+            f"party{n}": compile_cue(f"${role} | {profile.words.get(f'{role}_trade', f'${role}')}", profile.words)[0]
+            for n, role in enumerate(profile.parties)
+        }
+        self._things = [compile_cue(f"${name}", profile.words)[0] for name in profile.words] + [_NO_NAME]
+        self._own: dict[str, str] = {}  # The document's own names.
+        if self._usual:
+            self._learn_names([quote.text for quote in statements])
+        names = "|".join([*(name.pattern for name in self._usual.values()), *self._own]).replace(" ", r"\W{1,3}")
+        self._names = re.compile(rf"{_ARTICLE}(?P<capital>\^)?\b(?P<name>{names})\b")
 
-    def __init__(self, profile: Profile, statements: Sequence[Quote] = ()) -> None:
-        self.roles, self.words = profile.parties, dict(profile.words)
-        self._names = {name: compile_cue(f"${name}", self.words)[0] for name in profile.parties}
-        self._name_the_unnamed(statements)
-        self._names[BOTH] = _BOTH
+    def renamed(self, text: str) -> str:
+        if not self._usual:
+            return text
+        text = plain(_CAPITAL.sub("^", _TOWN.sub(r"\g<0>town ", text.replace("^", " "))))
+        text = self._names.sub(self._renamed_noun, text).replace("town party", "party")
+        text = _BOTH.sub(BOTH, _PRONOUN.sub(self._renamed_pronoun, text.replace("^", "")))
+        return re.sub(r"\b(party\d)(?: \1\b)+", r"\1", text)
 
-    def subject(self, clause: Clause, before: Clause | None, earlier: str | None) -> str | None:
-        """`earlier` is that of the clause `before`, which "it" and "and shall" take up."""
-        if before and _THE_LATTER.match(clause.words):
-            named = [(one.start(), party) for party, name in self._names.items() for one in name.finditer(before.words)]
-            return max(named)[1] if named else None
-        first = next(self._mentions(clause.main), None)
-        return first.party if first and not _GOES_ON.search(clause.main[: first.start]) else earlier
+    def _renamed_noun(self, found: re.Match[str]) -> str:
+        text, name, article = found.string, words_of(found["name"]), words_of(found["article"] or "")
+        is_other = _OTHER_BEFORE.search(text[max(0, found.start() - 30) : found.start()]) and not article
+        if name in _PRONOUNS or is_other or _OTHER_AFTER.match(text, found.end()) or not (article or found["capital"]):
+            return found[0]
+        return {"du": "de ", "au": "a "}.get(article, "") + (self._party(name) or name)
 
-    def doer(self, clause: Clause, verb: int, subject: str | None) -> Mention | None:
-        """In "the Customer shall let the Provider audit", it is the Provider who audits."""
-        before = [one for one in self._mentions(clause.main) if one.end <= verb]
-        for one in reversed(before):
-            if one.end + 1 == verb or _ACTS_NEXT.match(clause.main, one.end):
-                return one
-        if before and before[0].party == subject:
-            return before[0]
-        pronoun = _GOES_ON.search(clause.main[:verb])
-        return Mention(subject, pronoun.start(), pronoun.start()) if subject and pronoun else None
+    def _renamed_pronoun(self, found: re.Match[str]) -> str:
+        is_country = found[0] == "us" and found.string.endswith("the ", 0, found.start())
+        party = None if is_country else self._party((_PRONOUNS | _POSSESSIVES)[found[0]])
+        return f"{party}'s" if party and found[0] in _POSSESSIVES else party or found[0]
 
-    def _mentions(self, words: str) -> Iterator[Mention]:
-        found = (Mention(party, *one.span()) for party, name in self._names.items() for one in name.finditer(words))
-        for one in sorted(found, key=lambda one: one.start):
-            is_staff = _STAFF_OF.search(words, max(0, one.start - 30), one.start)
-            is_object = _OBJECT_BEFORE.search(words[max(0, one.start - 16) : one.start]) and not is_staff
-            if not is_object and not _OWNS.match(words, one.end):
-                yield one
+    def _party(self, name: str) -> str | None:
+        return self._own.get(name) or next((party for party, one in self._usual.items() if one.fullmatch(name)), None)
 
-    def _name_the_unnamed(self, statements: Sequence[Quote]) -> None:
-        """A defined term takes the role that its bearer's name tells, as a "Bank" does, if nobody has it.
+    def _learn_names(self, texts: Sequence[str]) -> None:
+        """A name takes the role that its definition tells. A role that is still free goes to whoever acts most."""
+        whole = words_of(" ".join(texts))
+        inside = Counter(map(words_of, re.findall(rf"(?<=[\w,] |.['’(\"“]|« ){_NAME}", "\n".join(texts))))
+        actors = Counter(
+            name
+            for text in texts
+            for sure, likely in _ACTOR.findall(text)
+            if (name := words_of(sure or likely)) and (sure or inside[name] or self._party(name))
+        )
+        taken = {self._party(name) for name in [*actors, *(name for name in inside if inside[name] > 2)]}
+        taken |= {party for party, name in self._usual.items() if sum(" " in one for one in name.findall(whole)) > 2}
+        for bearer, term in _definitions(texts[:_OPENING]):
+            roles = [party for party, name in self._trades.items() if name.search(bearer)]
+            if term in _PRONOUNS and len(roles) == 1 and len(self._usual) == 2:  # A buyer's own terms say "we".
+                other = next(party for party in self._usual if party != roles[0])
+                self._own |= {one: roles[0] if one == term else other for one in ("we", "you", "nous", "vous")}
+            elif party := self._party(term):
+                self._own |= {name: party for name in bearer.split() if name in actors and self._is_stranger(name)}
+            elif len(roles) == 1 and roles[0] not in taken and (self._is_stranger(term) or actors[term] > 1):
+                self._own[term] = roles[0]
+            elif term in actors:
+                actors[term] += 1
+        free = [party for party in self._usual if party not in taken and party not in self._own.values()]
+        often = [name for name, count in actors.most_common() if count > 1]
+        strangers = list(filter(self._is_stranger, often))[: len(free)]
+        if len(free) == 2:  # The second role is the one who pays.
+            payers = [name for name in strangers if re.search(rf"\b{name} {_PAYS}", whole)]
+            is_clear = len(payers) == 1 or (len(strangers) == 2 and actors[strangers[0]] >= 2 * actors[strangers[1]])
+            strangers = sorted(strangers, key=payers.__contains__) if is_clear and len(strangers) == 2 else []
+        self._own |= dict(zip(strangers, free, strict=False))
 
-        Then, where one role is never named, it is played by the proper name that takes on the most duties.
-        """
-        defined = [pair for quote in statements[:_OPENING] for pair in _DEFINED.findall(quote.in_full)]
-        actors = Counter(words_of(name) for quote in statements for name in _ACTOR.findall(quote.text))
-        actors.update(2 * [words_of(term) for _, term in defined])
-        for before, term in defined:
-            bearer = words_of(_BETWEEN_NAMES.split(before)[-1])
-            roles = [party for party, name in self._names.items() if name.search(bearer)]
-            if (
-                len(roles) == 1
-                and not any(map(self._names[roles[0]].fullmatch, actors))
-                and self._is_stranger(words_of(term))
-            ):
-                self._add(roles[0], words_of(term))
-        capitalised = {words_of(word) for quote in statements for word in re.findall(r"\b[A-ZÀ-Ý]\w+", quote.text)}
-        silent = [party for party, name in self._names.items() if not any(map(name.fullmatch, {*capitalised, *actors}))]
-        strangers = [actor for actor, count in actors.most_common() if count > 1 and self._is_stranger(actor)]
-        if len(silent) == 1 and strangers:
-            self._add(silent[0], strangers[0])
+    def _is_stranger(self, name: str) -> bool:
+        return (
+            (name == "company" or name not in LEGAL_FORMS)
+            and name not in self._own
+            and not any(thing.fullmatch(name) for thing in self._things)
+        )
 
-    def _is_stranger(self, actor: str) -> bool:
-        return not any(name.fullmatch(actor) for name in (_NO_NAME, *self._names.values()))
 
-    def _add(self, party: str, name: str) -> None:
-        self.words[party] += f" | {name}"
-        self._names[party] = compile_cue(f"${party}", self.words)[0]
+def _definitions(texts: Sequence[str]) -> Iterator[tuple[str, str]]:
+    for found in (found for text in texts for form in _DEFINED for found in form.finditer(text)):
+        bearer = _BETWEEN_NAMES.split(found["bearer"])[-1 if found.start("bearer") < found.start("term") else 0]
+        if term := words_of(found["term"]):
+            yield words_of(bearer), term

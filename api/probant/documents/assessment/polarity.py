@@ -21,15 +21,21 @@ _DEFINED_TERM = re.compile(r"\(([^()]{0,20}[\"“«][^()]{1,40}[\"”»])\)")  #
 _OPENING_DENIAL = re.compile(r"^(pas d[^,]*),(?! ni\b)")  # "Pas de parking, bureaux à Paris."
 # A negation in a condition or a relative clause says nothing about the main one.
 _ASIDE = re.compile(
-    r"(?:\b(?:if|when|where|whenever|should(?= the)|in the event|in case|provided that|which|who|that(?= (?:is|are|do"
-    r"|does|has|have|can|cannot)\b)|so that|si|s['’]ils?|lorsqu\w*|quand|en cas|qui|dont|afin)\b|\()[^,)]*"
+    r"(?:\b(?:if|when|where|whenever|des qu\w*|should(?= the)|in the event|in case|provided that|which|that(?= (?:is"
+    r"|are|do"
+    r"|does|has|have|can|cannot)\b)|so that|si|s['’]ils?|lorsqu\w*|quand|en cas(?![^,]* est )|qui|dont|afin)\b"
+    r"|\()[^,)]*"
+    r"|\b(?:who|that (?:may|might|could)) \w+(?:(?! shall | will | must )[^,)])*"
 )
 _IDIOMS = re.compile(
     r"\b(?:(?:not?|pas|ne \w+(?: pas)?) (?:\w+ ){0,2}(?:later|less|more|fewer|lower|below|under|exceed\w*|inferieur\w*"
     r"|superieur\w*|exced\w+|depass\w+|moins de)|no (?:\w+ )?(?:costs?|charges?|fees?|penalty|delay)"
     r"|aucun\w? (?:frais|cout|surcout|penalite)|not (?:only|limited to|limitatively)|or not|ou non|pas seulement"
-    r"|without (?:\w+ )?(?:limitation|restriction|delay|prejudice)|sans (?:\w+ )?(?:delai|restriction|prejudice)"
-    r"|no \d+|n \d+)\b"
+    r"|without (?:\w+ )?(?:limitation|restriction|delay|prejudice|charge|cost|penalty|cause|liability)"
+    r"|sans (?:\w+ )?(?:delai|restriction|prejudice|tarder|retard|reserve|frais|surcout|supplement|motif|indemnite"
+    r"|penalite)"
+    r"|no \d+|n \d+|(?:peut|pouvant|pourra|droit de) (?:s y|y faire) oppos\w+|(?:may|can|right to) refuse (?:it"
+    r"|them))\b"
 )
 _NOT = one_of(
     "not | no | never | none | neither | nor | nothing | nobody | cannot | can t | won t | don t | doesn t | isn t"
@@ -69,6 +75,7 @@ _HEDGE = one_of(
     "reasonable efforts | best effort* | endeavo* | sole discretion | its discretion | where possible | if possible"
     " | where feasible | aims to | try to | strive* | may consider | to be agreed | indicative | efforc*"
     " | meilleurs efforts | discretion du | seule discretion | mesure du possible | si possible | titre indicatif"
+    " | sees fit | deems appropriate | considers appropriate | juge opportun | juge utile"
 )
 
 
@@ -76,13 +83,14 @@ _HEDGE = one_of(
 class Clause:
     words: str
     main: str  # The same words, with those of asides and idioms blanked, so that spans hold in both.
+    text: str  # With its punctuation.
 
     @property
     def is_hedged(self) -> bool:
         return bool(_HEDGE.search(self.words))
 
     def without(self, spans: Sequence[Span]) -> "Clause":
-        return Clause(_blanked(self.words, spans), _blanked(self.main, spans)) if spans else self
+        return Clause(_blanked(self.words, spans), _blanked(self.main, spans), self.text) if spans else self
 
     def polarity(self, cue: Sequence[Span] = ()) -> Polarity:
         """Of what a cue names, else of the whole. The cue's own words do not count, so that it may hold a negation."""
@@ -130,7 +138,7 @@ def _clause(text: str) -> Clause:
     pieces.append((words_of(text[start:]), True))
     main = " ".join(words if is_main else "_" * len(words) for words, is_main in pieces if words)
     main = _blanked(main, [idiom.span() for idiom in _IDIOMS.finditer(main)])
-    return Clause(" ".join(words for words, _ in pieces if words), main)
+    return Clause(" ".join(words for words, _ in pieces if words), main, text)
 
 
 def _blanked(words: str, spans: Sequence[Span]) -> str:

@@ -14,7 +14,7 @@ from probant.model.plan import Language
 from probant.store.workspace import Workspace
 
 SHIPPED = Path(__file__).with_name("profiles")
-ANY_VERB = "*"
+ANY = "*"
 _SLOTS = {"title", "text", "quote"}
 
 
@@ -39,23 +39,20 @@ class Amount(_Strict):
 
 
 class Grant(_Strict):
-    """Who must, may or must not do what, and for whom. Each value is a cue."""
+    """Who must, may or must not do what. Each value is a cue."""
 
     who: str = Field(description="One of the profile's parties, or the words for a thing.")
     must: str | None = None
     may: str | None = None
     must_not: str | None = None
-    what: str | None = Field(default=None, description="Follows the verb.")
-    whom: str | None = Field(default=None, description="Anywhere in the clause.")
-    under: str | None = Field(default=None, description="In the section's heading.")
-    when: str | None = Field(default=None, description="Anywhere in the clause.")
+    when: str | None = Field(default=None, description="In the sentence or its heading.")
+    under: str | None = Field(default=None, description="In the heading.")
+    near: str | None = Field(default=None, description="In the sentence, or one next to it.")
 
     @model_validator(mode="after")
-    def _has_one_verb(self) -> Self:
-        if [self.must, self.may, self.must_not].count(None) != 2 or "+" in self.verb + self.who:
-            raise ValueError("a grant has one of must, may and must_not, and no + there or in who")
-        if ANY_VERB in (self.who, self.what, self.whom, self.when, self.under):
-            raise ValueError("only a grant's verb can be *")
+    def _has_one_mode(self) -> Self:
+        if [self.must, self.may, self.must_not].count(None) != 2 or "+" in self.who:
+            raise ValueError("a grant has one of must, may and must_not, and no + in who")
         return self
 
     @property
@@ -63,7 +60,7 @@ class Grant(_Strict):
         return "must" if self.must else "may" if self.may else "must_not"
 
     @property
-    def verb(self) -> str:
+    def topic(self) -> str:
         return self.must or self.may or self.must_not or ""
 
 
@@ -77,6 +74,7 @@ class Criterion(_Strict):
     cues: list[str] = Field(default=[], description="For it where stated, against it where denied.")
     grants: list[Grant] = Field(default=[], description="With any, only these meet it, and a cue is a mention.")
     unless: list[str] = Field(default=[], description="Make a grant a mention, in its sentence or its heading.")
+    despite: list[str] = Field(default=[], description="Lift the criterion's `unless`.")
     if_denied: list[str] = Field(default=[], description="For it where denied.")
     against: list[str] = Field(default=[], description="Against it where stated.")
     weak: list[str] = Field(default=[], description="Make a clause count for half.")
@@ -118,6 +116,7 @@ class Profile(_Strict):
     note: NoteForm = NoteForm()
     words: dict[str, str] = {}
     parties: list[str] = Field(default=[], description="The lists of `words` that name a party.")
+    unless: list[str] = Field(default=[], description="As a criterion's, for all of them.")
     unrelated: list[str] = Field(default=[], description="Sentences that such documents hold, and that meet nothing.")
     criteria: list[Criterion] = Field(min_length=1, max_length=200)
 
@@ -125,14 +124,23 @@ class Profile(_Strict):
     def _is_usable(self) -> Self:
         if len({one.id for one in self.criteria}) < len(self.criteria):
             raise ValueError("two criteria share an id")
-        for party in self.parties:
-            compile_cue(f"${party}", self.words)
+        for cue in (*self.unless, *(f"${name}" for name in [*self.parties, *self.words])):
+            compile_cue(cue, self.words)
         for one in self.criteria:
-            granted = [
-                cue for grant in one.grants for cue in grant.model_dump().values() if cue not in (None, ANY_VERB)
-            ]
+            given = [cue for grant in one.grants for cue in grant.model_dump().values() if cue]
+            granted = [cue for cue in (cue.removesuffix(f"| {ANY}") for cue in given) if cue != ANY]
             units = [one.amount.unit] if one.amount else []
-            for cue in (*one.cues, *one.if_denied, *one.against, *one.weak, *one.ignore, *one.unless, *granted, *units):
+            for cue in (
+                *one.cues,
+                *one.if_denied,
+                *one.against,
+                *one.weak,
+                *one.ignore,
+                *one.unless,
+                *one.despite,
+                *granted,
+                *units,
+            ):
                 try:
                     compile_cue(cue, self.words)
                 except ValueError as error:

@@ -1,15 +1,15 @@
 """Finding evidence by a profile's cues."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from probant.documents.assessment.cues import Cue, compile_cue, matches, words_of
+from probant.documents.assessment.cues import Cue, compile_cue, matches
 from probant.documents.assessment.grants import GrantRule
 from probant.documents.assessment.model import Evidence, Quote, Stance
-from probant.documents.assessment.parties import Parties
+from probant.documents.assessment.parties import words_with_parties
 from probant.documents.assessment.polarity import Clause, clauses_of
 from probant.documents.assessment.profile import Criterion, Profile
+from probant.documents.assessment.readings import Reading, readings_of
 
 Found = dict[str, list[Evidence]]  # By criterion.
 
@@ -27,24 +27,24 @@ _LONGEST_HEADING = 8  # Words.
 
 
 class Rule:
-    def __init__(self, criterion: Criterion, parties: Parties) -> None:
-        self.criterion, lists = criterion, parties.words
-        self._cues, self._if_denied, self._against, self._weak, self._ignore, self._unless = (
+    def __init__(self, criterion: Criterion, profile: Profile) -> None:
+        self.criterion, lists = criterion, words_with_parties(profile)
+        self._cues, self._if_denied, self._against, self._weak, self._ignore, self._unless, self._despite = (
             [compile_cue(cue, lists) for cue in getattr(criterion, key)]
-            for key in ("cues", "if_denied", "against", "weak", "ignore", "unless")
+            for key in ("cues", "if_denied", "against", "weak", "ignore", "unless", "despite")
         )
-        self._grants = [GrantRule(grant, parties) for grant in criterion.grants]
+        self._never = [compile_cue(cue, lists) for cue in profile.unless]
+        self._grants = [GrantRule(grant, profile.parties, lists) for grant in criterion.grants]
         self._unit = compile_cue(criterion.amount.unit, lists)[0] if criterion.amount else None
 
-    def stance(self, clause: Clause, subject: str | None, heading: str, context: str) -> Stance | None:
-        """`context` holds the words of the clause's heading and sentence."""
-        clause = clause.without([found.span() for cue in self._ignore for found in cue[0].finditer(clause.words)])
+    def stance(self, read: Reading) -> Stance | None:
+        clause = read.clause.without([one.span() for cue in self._ignore for one in cue[0].finditer(read.clause.words)])
         worded = self.stance_of_words(clause)
         if not self._grants:
             return worded
-        is_granted = any(grant.holds(clause, subject, heading) for grant in self._grants)
-        if any(matches(self._unless, context)):
-            return "mention" if worded or is_granted else None
+        is_granted = any(grant.holds(read._replace(clause=clause)) for grant in self._grants)
+        if (worded or is_granted) and self._is_about_something_else(read.sentence):
+            return "mention"
         if not is_granted or self._states(self._against, clause):
             return "against" if worded == "against" else worded and "mention"
         return self._strength(clause)
@@ -59,6 +59,10 @@ class Rule:
         if "stated" not in cues:
             return "against" if "denied" in cues else "weak" if "unclear" in cues else None
         return self._strength(clause)
+
+    def _is_about_something_else(self, sentence: str) -> bool:
+        unless = [] if any(matches(self._despite, sentence)) else self._unless
+        return any(matches([*unless, *self._never], sentence))
 
     def _states(self, cues: Sequence[Cue], clause: Clause) -> bool:
         return any(clause.polarity(cue) == "stated" for cue in matches(cues, clause.words))
@@ -78,32 +82,22 @@ class Rule:
         return None
 
 
-class _Read(NamedTuple):
-    quote: Quote
-    clause: Clause
-    subject: str | None
-    heading: str
-    context: str
-
-
 def rules_of(profile: Profile) -> list[Rule]:
-    return [Rule(criterion, Parties(profile)) for criterion in profile.criteria]
+    return [Rule(criterion, profile) for criterion in profile.criteria]
 
 
 def evidence_by_rules(profile: Profile, statements: Sequence[Quote]) -> Found:
-    parties = Parties(profile, statements)
-    read = list(_read([quote for quote in statements if not _only_opens(quote)], parties))
+    read = list(readings_of(statements, profile))
     # A heading gives its subject to the first sentence under it: "Warranty", then "None."
     headed = [
-        _Read(quote, clause, None, "", "")
-        for quote in {one.quote.section: one.quote for one in reversed(read)}.values()
-        if len(quote.section.split()) <= _LONGEST_HEADING
-        for clause in clauses_of(quote.text, " ".join([quote.section, quote.lead_in or ""]))[:1]
+        Reading(one.quote, clause, [])
+        for heading, one in {one.heading: one for one in reversed(read)}.items()
+        if len(heading.split()) <= _LONGEST_HEADING
+        for clause in clauses_of(one.quote.text, f"{heading} {one.quote.lead_in or ''}")[:1]
     ]
-    rules = [Rule(criterion, parties) for criterion in profile.criteria]
     return {
         rule.criterion.id: _evidence(rule, read) or as_hints(rule.criterion, _evidence(rule, headed), ("against",))
-        for rule in rules
+        for rule in rules_of(profile)
     }
 
 
@@ -113,19 +107,6 @@ def as_hints(criterion: Criterion, evidence: Sequence[Evidence], kept: Sequence[
     return [one.model_copy(update=mention) if criterion.grants and one.stance not in kept else one for one in evidence]
 
 
-def _only_opens(quote: Quote) -> bool:
-    return quote.text.endswith(":") and len(quote.text.split()) < 5
-
-
-def _read(statements: Sequence[Quote], parties: Parties) -> Iterator[_Read]:
-    subject, before = None, None
-    for quote in statements:
-        context = words_of(f"{quote.section} {quote.in_full}")
-        for clause in clauses_of(quote.text, quote.lead_in):
-            subject, before = parties.subject(clause, before, subject), clause
-            yield _Read(quote, clause, subject, words_of(quote.section), context)
-
-
-def _evidence(rule: Rule, read: Sequence[_Read]) -> list[Evidence]:
-    stances = dict.fromkeys((one.quote, rule.stance(one.clause, one.subject, one.heading, one.context)) for one in read)
+def _evidence(rule: Rule, read: Sequence[Reading]) -> list[Evidence]:
+    stances = dict.fromkeys((one.quote, rule.stance(one)) for one in read)
     return [Evidence(quote=quote, stance=stance, found_by="rules") for quote, stance in stances if stance]

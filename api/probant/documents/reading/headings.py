@@ -22,7 +22,7 @@ def named_level(line: str) -> int:
         return 0
     for level, pattern in [(ARTICLE, _ARTICLE), *enumerate(_PART, PART)]:
         if match := pattern.fullmatch(line):
-            is_sentence = line.endswith(".") and len(match["rest"].split()) > 8
+            is_sentence = line.endswith((".", ":")) and len(match["rest"].split()) > 8
             return 0 if is_sentence else level
     return 0
 

@@ -13,10 +13,11 @@ from probant.store.workspace import Workspace
 
 
 @click.command("assessments")
-@click.option("--held-out", is_flag=True, help="Measure the contracts in unusual wording, from which no cue is taken.")
+@click.option("--held-out", "cases", flag_value="held_out", help="Measure the contracts from which no cue is taken.")
+@click.option("--unusual", "cases", flag_value="unusual", help="Measure those in unusual wording.")
 @click.option("--misses", is_flag=True, help="List the verdicts that differ from their labels.")
 @with_workspace
-def command(workspace: Workspace, held_out: bool, misses: bool) -> None:
+def command(workspace: Workspace, cases: str | None, misses: bool) -> None:
     """Score labelled documents with this workspace's models.
 
     Exit 1 under 85 % in range, on an essential criterion that is wrongly met, or on an unfaithful note.
@@ -32,7 +33,7 @@ def command(workspace: Workspace, held_out: bool, misses: bool) -> None:
     keep_state_local()
     embedder, settings = embedder_for(workspace), workspace.policy().llm
     with tempfile.TemporaryDirectory() as scratch, closing(Store(Workspace(Path(scratch)))) as store:
-        results = [measure(case, embedder, store, settings) for case in cases_of("held_out" if held_out else "tuning")]
+        results = [measure(case, embedder, store, settings) for case in cases_of(cases or "tuning")]
     measured = shares(results)
     say(f"Embedder: {embedder.name}. Language models: {', '.join(one.name for one in settings.providers) or 'none'}.")
     print_table(("Measure", "Count", "Of"), [(name, *pair) for name, pair in measured.items() if pair[1]], right={1, 2})

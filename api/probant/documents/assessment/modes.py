@@ -1,0 +1,73 @@
+"""Whether the verb after a subject lays a duty, gives a right, sets a ban, or binds nobody."""
+
+import re
+from typing import Literal
+
+from probant.documents.assessment.cues import one_of
+from probant.documents.assessment.polarity import Clause
+
+Mode = Literal["must", "may", "must_not"]
+
+MODAL = (
+    "shall|will|ll|must|may|can|cannot|agrees?|undertakes?|is|are|has|have|does|do|was|were|had|ne|n|s engage|s oblige"
+    "|doit"
+    "|doivent|devra|devront|peut|peuvent|pourra|pourront|pouvez|pouvons|est|sont|ont|sera|seront|dispose|disposent"
+)
+VERB = re.compile(rf"\b(?:{MODAL})\b")
+_AND = re.compile(r" ?(?:and|or|et|ou|its|ses|son|ainsi|any|toute?|acting|itself|directly|lui|elle|directement)\b")
+_SUBORDINATE = re.compile(r"\b(?:that|que|qu|as|whether)\b")
+NOT = re.compile(
+    r"\b(?:not|never|cannot|t|no|neither|nothing|none|aucun\w*|nul|interdi\w+|refrain|abstient|prohibited)\b"
+)
+_NE = re.compile(r"\bne?\b(?:(?= .*\b(?:pas|jamais|ni)\b)|(?!.*\bqu[e ]))")
+_MAY = re.compile(
+    r"\b(?:may|can|entitled|(?:free|permitted|authori[sz]ed|allowed) to|(?:be|is|are) (?:given|granted|afforded"
+    r"|furnished)"
+    r"|peut|pourra|peuvent|pourront|pouvez|pourrez|pouvons|en droit|libre|(?:est|sont|sera) (?:autorise|habilite"
+    r"|fonde)\w*"
+    r"|(?:has|have|holds?|retains?|reserves?|enjoys?|^a|ont|avez|aura|auront|dispos\w+|benefici\w+|conserve)"
+    r" (?:\w+ ){0,4}(?:rights?|access|droits?|faculte|acces))\b"
+)
+_GIVES = one_of(
+    "grant | grants | give | gives | provide* | ensure* | accord* | reconnai* | garanti* | confere* | consent"
+)
+# What binds nobody: a wish, a price, a piece of advice, a release from a duty or a thing of the past.
+_IDLE = re.compile(
+    r"\b(?:(?:may|can) (?:_+ )?(?:request|ask|propose|purchase|buy|rely)"
+    r"|(?:peut|pourra) (?:demander|solliciter|proposer|acheter|souscrire)|intends?|plans to"
+    r"|hopes?|expects?|consider|discuss|negotiate|explore|study|recommends?|encourages?|invoice|charge for|envisage\w*"
+    r"|etudie\w*|discute\w*|negocie\w*|recommande|invite|refers?|regrets?|asks? for|wish\w*|wants?|souhaite|facture"
+    r"|facturera|prevoit de|se rapprocheront|fer\w+ l objet de (?:nego|disc)\w+|was|were|had"
+    r"|did|(?:has|have) (?:\w+ly |already |been )?(?!unre|unli|impl|estab|adop|appoint|docum|test|deta)\w+ed|underwent"
+    r"|(?:a|ont) (?:deja )?(?:ete|fait|pu|subi|demande|souhaite|sollicite|participe|coopere|realise|audite|suivi|mene"
+    r"|procede)|(?:et|av|dev|pouv)ai(?:en)?t|aims?|vise|decides?|se reserve de|laisse (?:\w+ ){1,4}soin"
+    r"|(?:not|no|pas|aucune) (?:be |\w+ )?(?:required|obliged|obligation|duty|liable|responsible|tenue?|responsable))\b"
+)
+_PAST = re.compile(r" ?(?:\w+ly |also |then |first |once )?(?:\w{3,}ed|took|gave|made|sought|held|ran|kept|told) ")
+_LEAD = 5  # Words from the first verb, in which its mode shows.
+
+
+def has_verb(clause: Clause) -> bool:
+    return bool(VERB.search(clause.main))
+
+
+def mode_of(clause: Clause, start: int, end: int, *, is_denied: bool) -> Mode | None:
+    """From the words that follow a subject, up to a little past its first verb."""
+    text = clause.main[start:end]
+    if _AND.match(text) and not VERB.search(text):  # "The Bank and anyone whom it names may…"
+        text = clause.words[start:end]
+    verb = VERB.search(text if _AND.match(text) else _SUBORDINATE.split(text)[0])
+    if _PAST.match(text) and not verb:
+        return None
+    words = [word for word in text[verb.start() if verb else 0 :].split() if word.strip("_")]
+    lead = _SUBORDINATE.split(" ".join(words[:_LEAD]))[0]
+    if (idle := _IDLE.search(lead)) and lead.count(" ", 0, idle.start()) < 3:
+        return None
+    if is_denied or NOT.search(" ".join(words[:4])) or _NE.match(" ".join(words)):
+        return "must_not"
+    lead = (
+        " ".join(words[: _LEAD + 3])
+        if re.match(r"(?:shall |will )?(?:has|have|be|dispos|benefici|a |aura|retain|hold|enjoy)", lead)
+        else lead
+    )
+    return "may" if _MAY.search(_GIVES.split(lead)[0]) else "must"

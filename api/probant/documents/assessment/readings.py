@@ -1,0 +1,88 @@
+"""A document's clauses, each with whom it binds and the words around it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from probant.documents.assessment.acts import Act, acts_in
+from probant.documents.assessment.cues import words_of
+from probant.documents.assessment.model import Quote
+from probant.documents.assessment.modes import has_verb
+from probant.documents.assessment.parties import Parties
+from probant.documents.assessment.polarity import Clause, clauses_of
+from probant.documents.assessment.profile import Profile
+
+_NUMBER = re.compile(
+    r"(?:(?:Section|Article|Clause|§) )?(?:\w+(?:\.\d+)+\.?|\d+ [–—-]|\(?(?:\d+|[IVX]+|[A-Za-z])[.)°])\s+"
+)
+_LABEL = re.compile(
+    r"(?P<line>(?:[^,\s]+ ){0,5}[^,\s]+)(?<!\bthe)(?<!\bl[ea])(?<!\bdu)(?=\n[A-ZÀ-Ý\d])|[^:.,]{3,40}(?=:\s*\S)"
+)
+_LONGEST_TITLE = 6  # Words.
+_FEW = 8  # Statements. In a longer text, the first heading is its title.
+_NEAR = 2  # Sentences on either side.
+
+
+class Reading(NamedTuple):
+    quote: Quote
+    clause: Clause
+    acts: list[Act]
+    heading: str = ""
+    sentence: str = ""  # With its heading.
+    around: str = ""  # With the sentences next to it.
+
+
+def readings_of(statements: Sequence[Quote], profile: Profile) -> Iterator[Reading]:
+    parties = Parties(profile, statements)
+    before: Clause | None = None
+    earlier: Act | None = None
+    kept = [quote for quote in statements if not quote.text.endswith(":") or len(quote.text.split()) > 4]
+    headed = _with_titles(kept) if profile.parties else ((quote.section, quote, quote.text) for quote in kept)
+    for title, group in groupby(headed, lambda one: one[0]):
+        quotes, heading = [one[1:] for one in group], words_of(parties.renamed(title))
+        sentences = [f"{heading}. {words_of(parties.renamed(quote.in_full))}" for quote, _ in quotes]
+        for index, (quote, body) in enumerate(quotes):
+            around, goes_on = " ".join(sentences[max(0, index - _NEAR) : index + _NEAR + 1]), False
+            for clause in clauses_of(parties.renamed(body), parties.renamed(_unnumbered(quote.lead_in or ""))):
+                acts = acts_in(clause, before, earlier, goes_on=goes_on)
+                goes_on = any(act.party for act in acts)
+                # "It" reaches over a passive sentence, but not over one whose subject is a stranger.
+                before, earlier = (
+                    clause,
+                    next((act for act in acts if act.party), earlier if has_verb(clause) else None),
+                )
+                yield Reading(quote, clause, acts, heading, sentences[index], around)
+
+
+def _with_titles(statements: Sequence[Quote]) -> Iterator[tuple[str, Quote, str]]:
+    """A title that runs into its paragraph ("4. Audit. The Bank may…") stands for the heading, and says nothing."""
+    for index, (section, group) in enumerate(groupby(statements, lambda quote: quote.section)):
+        names_the_whole = index == 0 and len(statements) > _FEW and not re.search(r"\d|\b[IVX]+\b", section[:12])
+        title = heading = "" if names_the_whole else section
+        for quote in group:
+            text = _unnumbered(quote.text)
+            label = _LABEL.match(text)
+            if not quote.lead_in and _is_title(text, is_numbered=text != quote.text):
+                title = text
+            elif label and (label["line"] or _is_title(label[0], is_numbered=True)) and _states(label[0]):
+                title = label[0] if label["line"] else title
+                yield label[0], quote, _unnumbered(text[label.end() + 1 :]) if label["line"] else text
+            else:
+                title = heading if re.match(r"\d+\. ", quote.text) else title
+                yield title, quote, text
+
+
+def _is_title(text: str, *, is_numbered: bool) -> bool:
+    is_bare = _states(text) and not any(map(has_verb, clauses_of(text)))
+    is_short = len(text.split()) <= (_LONGEST_TITLE if is_numbered else _LONGEST_TITLE - 2)
+    opens_a_sentence = re.match(r"(?:The|We|It|Ils?|Elle|Nous|Les?|La) \w+ \w+ |(?:Il|We|It) |L['’]\w+ \w+ ", text)
+    return text.endswith("?") or (is_short and is_bare and not opens_a_sentence and not re.search(r"[:%]", text))
+
+
+def _states(text: str) -> bool:
+    return all(clause.polarity() == "stated" for clause in clauses_of(text))
+
+
+def _unnumbered(text: str) -> str:
+    return text[number.end() :] if (number := _NUMBER.match(text)) else text
