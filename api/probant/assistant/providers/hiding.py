@@ -6,12 +6,14 @@ from collections.abc import Callable, Collection
 from functools import partial
 from typing import Any
 
+from probant.assistant.providers.own_words import is_own_word
 from probant.assistant.providers.wire import Message, json_object
 
 IsName = Callable[[str], bool]
 _WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f])*")
-_WORD_OR_TOKEN = re.compile(rf"(?P<token>NAME_\d+|NUMBER_\d+)|{_WORD.pattern}")
+_WORD_OR_TOKEN = re.compile(r"(?P<token>NAME_\d+|NUMBER_\d+)|(?:(?!NUMBER_\d)[^\W_]|[\u0300-\u036f])+")
 _TOKEN = re.compile(r"(?:NAME|NUMBER)_\d+")
+_FIELD = re.compile(r"[a-z]+(?:_[a-z0-9]+)*")
 _LONGEST_NAME = 12  # In words.
 _SPELT = (
     "a|half|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|[a-z]+teen|hundred|point|and"
@@ -33,17 +35,18 @@ _NUMBER = re.compile(
 class Mask:
     """Tokens are numbered as they first occur, so a conversation that only grows keeps the same ones."""
 
-    def __init__(self, hidden: Collection[str], is_name: IsName, may_be_a_name: IsName) -> None:
-        self._hidden, self._is_name, self._may_be_a_name = hidden, is_name, may_be_a_name
+    def __init__(self, hidden: Collection[str], is_name: IsName) -> None:
+        self._hidden, self._is_name = hidden, is_name
         self._tokens: dict[str, str] = {}
 
     def hide(self, text: str, *, is_prompt: bool = False) -> str:
-        """A prompt is Probant's own text, whose capitals name nobody."""
+        """A prompt is Probant's own text, whose words name nobody."""
         if "names" in self._hidden:
             text = self._without_names(text)
-            text = text if is_prompt else _WORD_OR_TOKEN.sub(self._without_stranger, text)
         if "amounts" in self._hidden:
             text = _IN_WORDS.sub(lambda found: self._token("NUMBER", found[0]), _NUMBER.sub(self._without_amount, text))
+        if "names" in self._hidden and not is_prompt:  # Last, since an amount is known by the words around it.
+            text = _WORD_OR_TOKEN.sub(self._without_stranger, text)
         return text
 
     def restore(self, text: str) -> str:
@@ -64,7 +67,7 @@ class Mask:
         return "".join([*pieces, text[done:]])
 
     def _without_stranger(self, found: re.Match[str]) -> str:
-        return self._token("NAME", found[0]) if not found["token"] and self._may_be_a_name(found[0]) else found[0]
+        return found[0] if found["token"] or is_own_word(found[0]) else self._token("NAME", found[0])
 
     def _without_amount(self, found: re.Match[str]) -> str:
         before, digits, after = found["before"] or "", found["digits"], found["after"] or ""
@@ -119,7 +122,7 @@ def _in_text(text: str, change: Callable[[str], str]) -> str:
 
 def _in_values(value: Any, change: Callable[[str], str]) -> Any:
     if isinstance(value, dict):
-        return {change(key): _in_values(item, change) for key, item in value.items()}
+        return {key if _FIELD.fullmatch(key) else change(key): _in_values(item, change) for key, item in value.items()}
     if isinstance(value, list):
         return [_in_values(item, change) for item in value]
     if type(value) in (int, float) and (changed := change(str(value))) != str(value):

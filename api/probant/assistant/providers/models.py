@@ -12,7 +12,6 @@ from probant.assistant.providers.admission import key_of, obstacle
 from probant.assistant.providers.deadline import Deadline
 from probant.assistant.providers.hiding import Mask
 from probant.assistant.providers.prices import cost_of
-from probant.assistant.providers.proper_names import may_be_a_name
 from probant.assistant.providers.transport import CallFailed, send
 from probant.assistant.providers.wire import (
     Message,
@@ -117,7 +116,7 @@ class Models:
         return bool(self.directory and self.directory.find(text))
 
     def _mask(self, provider: Provider) -> Mask:
-        return Mask(self.settings.hidden_from(provider), self.is_name, lambda word: may_be_a_name(word, self.directory))
+        return Mask(self.settings.hidden_from(provider), self.is_name)
 
     def _first(
         self,
