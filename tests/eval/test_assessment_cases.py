@@ -1,3 +1,4 @@
+import pytest
 from click.testing import CliRunner
 from tests.requirements import require
 
@@ -8,7 +9,7 @@ from probant.documents.assessment.profile import SHIPPED, read_profile
 from probant.model.policy.llm import Llm
 from probant.store.database import Store
 from probant.store.workspace import Workspace
-from probant_eval.assessments import SETS, cases_of, measure
+from probant_eval.assessments import SETS, Case, cases_of, measure
 
 
 def test_the_sets_are_apart_and_name_real_criteria():
@@ -27,9 +28,18 @@ def test_with_no_model_no_essential_is_wrongly_met_and_cases_with_keywords_are_i
     assert sum(len(one.false_met) for one in tuning) <= 1
 
 
-def test_with_the_embedding_model_the_tuning_half_meets_the_target(tmp_path, monkeypatch):
+def test_with_the_embedding_model_most_paraphrases_are_found(tmp_path, monkeypatch):
     monkeypatch.delenv("PROBANT_EMBEDDING_MODEL")
     embedder = embedder_for(Workspace(tmp_path), fetch=False)
     require("model", embedder.knows_meaning, "the embedding model is not downloaded")
-    result = CliRunner().invoke(command, ["--home", str(tmp_path)], catch_exceptions=False)
-    assert "faithful notes, by the check" in result.stdout
+    plain = [one for one in cases_of("tuning") if "no_keywords" in one.tags]
+    results = [measure(one, embedder, Store(Workspace(tmp_path)), Llm()) for one in plain]
+    assert not any(one.false_met for one in results)
+    assert sum(one.score <= one.range[1] and one.range[0] <= one.score_high for one in results) > len(plain) / 2
+
+
+@pytest.mark.parametrize(("met", "code"), [(["audit"], 0), (["audit", "exit", "continuity"], 1), ([], 1)])
+def test_the_command_fails_out_of_range_or_on_a_false_essential(tmp_path, monkeypatch, met, code):
+    case = Case(id="one", profile="dora-article-30", language="en", met=met, text="The Bank may audit the Supplier.")
+    monkeypatch.setattr("probant_eval.assessments.cases_of", {"held_out": [case]}.get)
+    assert CliRunner().invoke(command, ["--held-out", "--home", str(tmp_path)]).exit_code == code

@@ -138,6 +138,8 @@ DECOYS = {
         "The Provider will decide whether to cooperate with the regulator.",
         "If the Provider cooperates with a regulator, the Customer shall pay its costs.",
         "The Provider shall invoice the time spent cooperating with regulators.",
+        "Le Prestataire coopère avec l'autorité d'enregistrement.",
+        "The Provider shall cooperate with the port authority.",
         "Le Prestataire a coopéré avec l'ACPR en 2022.",
         "Le Prestataire coopère avec la CNIL, autorité de contrôle.",
         "Le Prestataire se réserve de coopérer ou non avec les autorités.",
@@ -160,6 +162,8 @@ DECOYS = {
         "The Customer's business continuity plan is tested each year.",
         "The Provider recommends that the Customer keep and test a contingency plan.",
         "The Provider has no disaster recovery plan.",
+        "Users are strongly advised to keep and test a recovery plan.",
+        "The Provider is encouraged to keep and test a recovery plan.",
     ],
     "penetration_tests": [
         "The Provider commissions its own annual penetration test.",

@@ -33,6 +33,7 @@ _GIVES = one_of(
 )
 # What binds nobody: a wish, a price, a piece of advice, a release from a duty or a thing of the past.
 _IDLE = re.compile(
+    r"\b(?:advised|encouraged|invited|recommended|urged|conseillee?|recommandee?|invitee?)\b|"
     r"\b(?:(?:may|can) (?:_+ )?(?:request|ask|propose|purchase|buy|rely)"
     r"|(?:peut|pourra) (?:demander|solliciter|proposer|acheter|souscrire)|intends?|plans to"
     r"|hopes?|expects?|consider|discuss|negotiate|explore|study|recommends?|encourages?|invoice|charge for|envisage\w*"
