@@ -162,7 +162,9 @@ class Service:
 
     def _request_of(self, answer: Answer) -> Request:
         plan = Plan.model_validate(answer.plan)
-        return Request(plan, self._release_of(answer), words_in(answer.language), answer.today)
+        return Request(
+            plan, self._release_of(answer), words_in(answer.language), answer.today, vets_verdicts=_is_vetted(answer)
+        )
 
     def whole_evidence(self, answer_id: str, index: int) -> Iterator[EvidencePage]:
         """Every page, for an export. Each is read when it is asked for."""
@@ -238,7 +240,12 @@ class Service:
         if not answer.plan:
             return answer
         plan = Plan.model_validate(answer.plan)
-        return work_out(Draft(release, answer.today, answer.language, answer.question, plan)).answer()
+        draft = Draft(release, answer.today, answer.language, answer.question, plan, vets_verdicts=_is_vetted(answer))
+        return work_out(draft).answer()
+
+
+def _is_vetted(answer: Answer) -> bool:
+    return any(figure.is_unfit for figure in answer.figures)
 
 
 class _ReadersService(Service):

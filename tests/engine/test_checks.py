@@ -1,6 +1,7 @@
 """Each check is shown to fail."""
 
 import dataclasses
+import re
 from datetime import date
 
 import pytest
@@ -15,6 +16,7 @@ from probant.engine.steps import work_out
 from probant.model.errors import CheckFailedError
 from probant.model.plan import Plan
 from probant.service import Service
+from probant.store.answers import save_answer
 
 
 def test_poor_rows_are_refused_unless_they_show_a_breach(ask):
@@ -28,6 +30,41 @@ def test_old_rows_are_refused_alone_and_flagged_among_others(ask):
     assert ask("old", "counterparty_exposure", subjects=["Oak"]).refusal.code == "stale_data"
     assert "Oak" in warnings(ask("old", "counterparty_exposure", subjects=["Oak", "Twig"]))["stale_subject"]
     assert [float(one.value) for one in ask("old", "freshness").figures] == [0, 0.25]
+
+
+@pytest.mark.parametrize(
+    ("intent", "fields"),
+    [
+        ("top_counterparties", {}),
+        ("exposures_above", {"op": ">", "amount": 1}),
+        ("counterparty_exposure", {"subjects": ["Oak", "Twig"]}),
+        ("limits", {"rules": ["counterparty"]}),
+        ("headroom", {"subjects": ["Oak", "Twig"], "amount": 1}),
+    ],
+)
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_among_others_a_stale_name_is_not_within(ask, service, intent, fields, language):
+    answer = ask("old", intent, language, **fields)
+    judged = [one for one in answer.figures if one.status and one.name in ("exposure", "limit", "headroom")]
+    verdicts = {one.subject: (one.status, one.settled_by) for one in judged}
+    assert verdicts == {"Oak": ("undetermined", ["stale_data"]), "Twig": ("within", None)}
+    assert not re.search("Oak[^\n]*(within the|dans la limite)", answer.statement)
+    assert service.replay(answer.id).matches
+
+
+def test_nor_is_one_of_low_confidence_and_a_list_of_breaches_names_both(ask):
+    figures = ask("spoilt", "top_counterparties").figures
+    assert [(one.status, one.settled_by) for one in figures] == [("breach", None), ("undetermined", ["low_confidence"])]
+    assert ["Oak" in warnings(ask(book, "limit_breaches"))["unfit_subjects"] for book in ("old", "spoilt")] == [
+        True
+    ] * 2
+
+
+def test_an_answer_from_before_that_rule_replays(service):
+    plan = Plan(intent="top_counterparties", date=worked_book.DAYS["old"])
+    answer = work_out(Draft(service.release(), date(2026, 5, 21), plan=plan, vets_verdicts=False)).answer()
+    save_answer(service.store, answer, "tests")
+    assert (answer.verdict, service.replay(answer.id).matches) == ("within", True)
 
 
 def test_a_source_is_stale_by_its_own_sla(service):

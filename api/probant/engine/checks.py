@@ -7,6 +7,7 @@ from decimal import Decimal
 from functools import cache
 from itertools import chain
 
+from probant.engine.fitness import late_delivery
 from probant.engine.intent import Check, Findings
 from probant.engine.notices import notice
 from probant.engine.refusal import Refused
@@ -74,11 +75,10 @@ def check_numbers(request: Request, findings: Findings, text: str, own: Iterable
 
 
 def _staleness(request: Request, findings: Findings) -> str | None:
-    words, policy, day = request.words, request.release.policy, request.reference_day
-    for delivery in request.book.entry.deliveries:
-        sla = policy.sla_days_of(delivery.source)
-        if delivery.date and (day - delivery.date).days > sla:
-            return words.say("refusal.stale_source", source=delivery.source, date=words.day(delivery.date), sla=sla)
+    words, day = request.words, request.reference_day
+    if (late := late_delivery(request.book, day)) and late.date:
+        sla = request.release.policy.sla_days_of(late.source)
+        return words.say("refusal.stale_source", source=late.source, date=words.day(late.date), sla=sla)
     newest, fresh_until = findings.overall.newest_as_of, findings.overall.fresh_until
     if newest and fresh_until and fresh_until < day:
         return words.say("refusal.stale_rows", date=words.day(newest), age=words.number((day - newest).days))

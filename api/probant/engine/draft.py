@@ -29,6 +29,7 @@ class Draft:
     follows: Answer | None = None
     scan: Scan | None = None  # The question's words, typed once for the reader, lessons, documents and a model.
     oversight: Oversight = field(default_factory=Oversight)
+    vets_verdicts: bool = True
     request: Request | None = None
     findings: Findings | None = None  # Once they have passed every check.
     sentences: list[str] = field(default_factory=list)

@@ -5,6 +5,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
 from probant.book.release.release import Row
+from probant.engine.fitness import vetted_row
 from probant.engine.queries import run
 from probant.engine.request import Request
 from probant.engine.scope import Scope
@@ -38,9 +39,8 @@ def share_figure(request: Request, name: str, subject: str | None, ends: Range, 
 def subject_figure(request: Request, whole: Row, ends: Range | None = None) -> Figure:
     """From a row of fct_subject_totals, with the verdict on all of it. `ends` are those of a part."""
     ends = ends or (whole["value"], whole["low"], whole["high"])
-    return share_figure(
-        request, "exposure", whole["name"], ends, key=whole["counterparty_key"], **fields_of_verdict(whole)
-    )
+    verdict = fields_of_verdict(vetted_row(request, whole, request.level))
+    return share_figure(request, "exposure", whole["name"], ends, key=whole["counterparty_key"], **verdict)
 
 
 def amount_figures(request: Request, scope: Scope, subject: str | None, **more: Any) -> list[Figure]:

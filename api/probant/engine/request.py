@@ -31,6 +31,7 @@ class Request:
     words: Words
     today: date
     oversight: Oversight = field(default_factory=Oversight)
+    vets_verdicts: bool = True  # Not for a stored answer in which none was withheld: it may predate the rule.
     results: list[Result] = field(default_factory=list)  # Every analysis that it ran, for the crosscheck.
 
     def __post_init__(self) -> None:

@@ -34,7 +34,7 @@ def work_out(draft: Draft) -> Draft:
         if plan.intent == "rule":  # Only `probant.documents.quoting` may answer from documents.
             raise Refused("out_of_scope", words.say("reading.none"))
         intent = INTENTS[plan.intent]
-        request = draft.request = Request(plan, draft.release, words, draft.today, draft.oversight)
+        request = draft.request = Request(plan, draft.release, words, draft.today, draft.oversight, draft.vets_verdicts)
         with draft.step("retrieve"):
             findings = intent.retrieve(request)
             if not clearance.is_limited:

@@ -12,6 +12,7 @@ from probant.model.plan import Language, RefusalCode
 
 Status = Literal["within", "breach", "undetermined"]
 ExcessState = Literal["approved", "awaiting", "outgrown", "expired"]
+UNFIT = ("stale_data", "low_confidence")
 WordingOutcome = Literal["model", "template", "rejected", "unavailable"]
 # A string in JSON, so that no client turns money into a float.
 Number = Annotated[Decimal, PlainSerializer(lambda number: f"{number:f}", return_type=str, when_used="json")]
@@ -62,7 +63,8 @@ class Figure(BaseModel):
     )
     settled_by: list[str] | None = Field(
         default=None,
-        description="What an undetermined status awaits: a key under [limits], `bank_country` or `ledger_break`.",
+        description="What an undetermined status awaits: a key under [limits], `bank_country`, `ledger_break`, or "
+        "`stale_data` or `low_confidence` where a question on its subject alone is refused so.",
     )
     share: Number | None = Field(default=None, description="Its share of the whole book, from 0 to 1.")
     net: Number | None = None
@@ -72,6 +74,11 @@ class Figure(BaseModel):
     key: str | None = Field(default=None, description="Tells namesakes apart. It works as a subject in a plan.")
     row: str | None = Field(default=None, description="The row's id, where the figure is one row.")
     evidence: str | None = None
+
+    @property
+    def is_unfit(self) -> bool:
+        """Whether its range is within the limit, on data too old or too poor to say so."""
+        return any(cause in UNFIT for cause in self.settled_by or ())
 
 
 class Headings(BaseModel):

@@ -72,7 +72,7 @@ def test_with_no_limit_nobody_is_counted_against_one(service, first_release, vis
 
 def test_a_stale_name_is_not_listed_as_within(service, visit):
     listed = {name: visit(service).get(f"/counterparties?date=2026-01-31&q={name}") for name in ("Alder", "Birch")}
-    assert listed["Alder"].endswith("Within the limit") and listed["Birch"].endswith("Stale or poor data")
+    assert listed["Alder"].endswith("Within the limit") and listed["Birch"].endswith("Undetermined Stale data")
     assert service.preview(Plan(intent="counterparty_exposure", subjects=["Birch"], date="2026-01-31")).refusal
 
 
@@ -80,8 +80,11 @@ def test_nor_is_it_in_a_list_of_limits_or_in_the_pack(service, visit):
     visitor, day = visit(service), "2026-01-31"
     for intent in ("limits", "top_counterparties"):
         text = visitor.get(f'/explore?plan={{"intent":"{intent}","date":"{day}"}}')
-        rows = [re.search(f"{name} (EUR )?100.00 exact.*?(Within|Stale)", text)[2] for name in ("Alder", "Birch")]
-        assert rows == ["Within", "Stale"]
+        rows = [
+            re.search(f"{name} (EUR )?100.00 exact.*?(Within|Undetermined Stale)", text)[2]
+            for name in ("Alder", "Birch")
+        ]
+        assert rows == ["Within", "Undetermined Stale"]
     pack = visitor.client.get(f"/api/report?date={day}").text
     verdicts = {name: set(re.findall(f'{name}</td>.*class="badge \\w+">(\\w+)', pack)) for name in ("Alder", "Birch")}
     assert verdicts == {"Alder": {"Within"}, "Birch": {"Stale"}}

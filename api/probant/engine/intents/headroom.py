@@ -1,7 +1,7 @@
 """The room left under every limit that a deal would meet, and the largest deal that fits."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
@@ -125,9 +125,15 @@ def _trial(request: Request, subject: Subject) -> Trial:
         rooms = [*party_rooms(deal), *(room for rule in rules for room in rule_rooms(rule, deal))]
     if not rooms:
         raise Refused("no_data", request.words.say("refusal.no_limit_for", name=subject.name))
+    rooms = [_vetted(request, room) for room in rooms]
     trial = Trial(deal, [(room, _figure(request, deal, room)) for room in rooms])
     trial.binding_first[0][1].binds = True
     return trial
+
+
+def _vetted(request: Request, room: Room) -> Room:
+    after = room.after.vetted(request)
+    return room if after is room.after else replace(room, after=after, fits=NOTHING)
 
 
 def _figure(request: Request, deal: Deal, room: Room) -> Figure:

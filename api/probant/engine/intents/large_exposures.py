@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from probant.book.release.release import Row
 from probant.engine.figures import money_figure, ranged, with_range
+from probant.engine.fitness import vetted_row
 from probant.engine.intent import STATED_ITEMS, Check, Findings, Intent, Trail, subject_of
 from probant.engine.notices import NAMED_AT_MOST, names_notice, notice, places
 from probant.engine.queries import run
@@ -77,7 +78,7 @@ def _figure(request: Request, row: Row) -> Figure:
         row["name"],
         (row["exposure"], row["exposure_low"], row["exposure_high"]),
         **{name: row[name] for name in ("net", "net_low", "net_high")},
-        **fields_of_verdict(row),
+        **fields_of_verdict(vetted_row(request, row, "group")),
         steps={name: row[name] for name in STEPS if row[name] or name in _ALWAYS_GIVEN},
         key=row["counterparty_key"],
     )

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from probant.engine.figures import count_figure, subject_figure
+from probant.engine.fitness import unfit_subjects
 from probant.engine.intent import Check, Findings, Intent, Trail, stated_list, subject_of
 from probant.engine.notices import NAMED_AT_MOST, names_notice, notice
 from probant.engine.queries import run
@@ -31,6 +32,10 @@ class LimitBreaches(Intent):
         findings = Findings([*listed.values(), *counts], total_of(book, scope), matches > len(rows), listed=listed)
         if coverage["unlimited"]:
             findings.warnings.append(notice(request, "no_limit", coverage["unlimited"]))
+        if not scope.filters:  # Silence would pass them for within.
+            unfit = unfit_subjects(book, request.reference_day).values()
+            unjudged = [one for one in unfit if (one["level"], one["status"]) == (request.level, "within")]
+            findings.warnings += names_notice(request, "unfit_subjects", unjudged)
         if request.level == "counterparty":
             groups = run(book, "groups_over", scope=scope, n=NAMED_AT_MOST + 1)
             findings.warnings += names_notice(request, "group_over_limit", groups)

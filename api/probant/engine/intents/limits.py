@@ -127,7 +127,7 @@ def _lines(request: Request) -> tuple[list[LimitLine], bool]:
     """Those to give, and whether there are more. With `since`, each comes with its earlier dates, oldest first."""
     kept, is_truncated = [], False
     for every in lines_asked(request, request.book, EVERYONE if _is_sifted(request) else LIST_LENGTH + 1):
-        lines = [one for one in every if _passes(request, one)]
+        lines = [line for one in every if _passes(request, line := one.vetted(request))]
         most = _MOST_OF_A_RULE if lines and lines[0].own else LIST_LENGTH
         kept += lines[:most]
         is_truncated |= len(lines) > most
@@ -144,7 +144,7 @@ def _lines(request: Request) -> tuple[list[LimitLine], bool]:
         for day in days
     ]
     traced = [
-        line
+        line.vetted(request)
         for last in kept[:_MOST_TRACED]
         for line in (*(then.get((last.rule, last.ids)) for then in earlier), last)
         if line

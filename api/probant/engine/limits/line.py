@@ -1,11 +1,12 @@
 """One line of one limit, as it stands at one date."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
-from typing import Any
+from typing import Any, Self
 
 from probant.engine.figures import trimmed
+from probant.engine.fitness import unfit_cause
 from probant.engine.layout import PARTIES
 from probant.engine.lines import Ends
 from probant.engine.request import Request
@@ -51,6 +52,14 @@ class LimitLine:
     def rank(self) -> tuple[int, Decimal]:
         """The worst comes first."""
         return WORST_FIRST.index(self.status), -(self.utilisation or Decimal(0))
+
+    def vetted(self, request: Request) -> Self:
+        """Not within, if it is about somebody whose data is unfit to say so."""
+        if self.status != "within" or not self.party:
+            return self
+        level = "counterparty" if "counterparty" in (self.keys if self.own else (self.rule,)) else "group"
+        cause = unfit_cause(request, request.book_at(self.date), level, self.party)
+        return replace(self, status="undetermined", settled_by=[cause]) if cause else self
 
     def label(self, request: Request) -> str:
         """Its keys as people say them. Empty for a rule with one line."""

@@ -36,6 +36,7 @@ def party_rooms(deal: Deal) -> Iterator[Room]:
         line = LimitLine(
             *(row["rule"], request.book.date, {"group": row["name"] or deal.subject.name}, ids, used, request.currency),
             *(cents(limit) or limit, row["status"], row["least_room"], causes_of(row)),
+            party=ids[0],
             exposure=row["counted"] if row["counted"] != row["value"] else None,
         )
         yield Room(line, row["value"], _size(row["least_room"], deal), _size(row["most_room"], deal))

@@ -1,6 +1,6 @@
 """How an answer's figures are laid out: which are drawn large, listed, charted or merely counted."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -17,7 +17,6 @@ from probant.web.ui.grids import Grid
 from probant.web.ui.labels import code_label, upper_first
 from probant.web.ui.texts import t, words
 from probant.web.views import service
-from probant.workflows.browsing.limits import unfit_figures
 
 _RANGED = ("exposure", "total", "change", "headroom", "group_headroom", "crr_headroom")
 _LISTS = ("top_counterparties", "limit_breaches", "exposures_above", "large_exposures")
@@ -39,11 +38,10 @@ class Shown:
     label: str
     drawn: Drawn | None
     said: str = ""
-    is_unfit: bool = False  # It is within its limit, on data that an answer about it alone refuses.
 
     @property
     def tone(self) -> str:
-        return "undetermined" if self.is_unfit else "warn" if self.figure.early_warning else self.figure.status or ""
+        return "warn" if self.figure.early_warning else self.figure.status or ""
 
     def short(self, number: Decimal) -> str:
         """Another number of its figure."""
@@ -93,14 +91,13 @@ def layout_of(answer: Answer) -> Layout:
             Shown(one.index, one.figure, " · ".join([*labels, names[at]]), None, one.value) for labels, at, one in cells
         ]
         return Layout(every=every, grid=Grid(table, _fields()))
-    unfit = _unfit(answer)
     if any(figure.rule for figure in answer.figures):
-        lines = [replace(_limit_line(at, one), is_unfit=at in unfit) for at, one in enumerate(answer.figures)]
+        lines = [_limit_line(at, one) for at, one in enumerate(answer.figures)]
         return Layout(every=lines, limits=sorted(lines, key=_urgency) if plan.intent == "headroom" else lines)
     layout = Layout(is_part=bool(plan.where or plan.only or plan.except_) and plan.intent not in _WHOLE_EXPOSURES)
     is_list = plan.intent in (*_LISTS, "breakdown") or sum(one.name in _RANGED for one in answer.figures) > _MOST_LARGE
     for index, figure in enumerate(answer.figures):
-        shown = Shown(index, figure, _label(figure, plan), _drawn(figure, layout.is_part), is_unfit=index in unfit)
+        shown = Shown(index, figure, _label(figure, plan), _drawn(figure, layout.is_part))
         layout.every.append(shown)
         if figure.name in _RANGED:
             (layout.listed if is_list else layout.large).append(shown)
@@ -113,13 +110,6 @@ def layout_of(answer: Answer) -> Layout:
     if plan.intent == "headroom":  # The limit that binds comes first.
         layout.large.sort(key=_urgency)
     return layout
-
-
-def _unfit(answer: Answer) -> set[int]:
-    try:
-        return unfit_figures(service().release(answer.release), answer) if answer.verdict else set()
-    except ProbantError:  # Its release was pruned.
-        return set()
 
 
 def _fields() -> Fields:

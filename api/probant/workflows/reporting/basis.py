@@ -14,9 +14,7 @@ from probant.engine.limits.wording import quantity
 from probant.language.words import Words
 from probant.model.answer import Answer
 from probant.model.plan import Intent, Language, Plan
-from probant.model.policy.limit_rules import LEGAL
 from probant.service import Service
-from probant.workflows.browsing.limits import unfit_subjects
 from probant.workflows.limits.standing import request_on
 
 _OWN_LIMITS = """
@@ -30,7 +28,7 @@ _OWN_LIMITS = """
         subjects.counted / subjects.limit_amount desc nulls last, subjects.size_rank
 """
 _LEGAL_LIMITS = """
-    select groups.*, heads.name
+    select groups.*, heads.name, heads.counterparty_key
     from fct_large_exposures as groups
     join dim_counterparties as heads on groups.group_no = heads.counterparty_no
     where is_large or may_be_large or is_reportable or status != 'within'
@@ -75,12 +73,6 @@ class Basis:
 
     def everyone(self, level: str) -> list[Row]:
         return self.book.fetch(_OWN_LIMITS, [level])
-
-    @cached_property
-    def unfit(self) -> dict[str, dict[int, str]]:
-        """By built-in rule, the subjects whom the pack must not call within their limit."""
-        names, groups = (unfit_subjects(self.book, level) for level in ("counterparty", "group"))
-        return {"counterparty": names, "group": groups, LEGAL: groups}
 
     @cached_property
     def has_own_limits(self) -> bool:

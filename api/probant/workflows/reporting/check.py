@@ -24,7 +24,7 @@ from probant.workflows.reporting.doubts import CheckDoubt, doubts_of, tally, tol
 Scope = Literal["counterparty", "group", "legal", "portfolio", "source", "book"]
 _SCOPES: dict[str, Scope] = {"counterparty": "counterparty", "group": "group", LEGAL: "legal"}
 _DOUBTS_LISTED = 10
-_CAVEATS = {"no_limit", "nameless_rows", "rows_to_fix", "low_confidence", "field_missing"}
+_CAVEATS = {"no_limit", "nameless_rows", "rows_to_fix", "low_confidence", "field_missing", "unfit_subjects"}
 
 
 class CheckFinding(BaseModel):

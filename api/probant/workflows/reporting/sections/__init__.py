@@ -2,6 +2,8 @@
 
 from decimal import Decimal
 
+from probant.book.release.release import Row
+from probant.engine.fitness import vetted_row
 from probant.model.answer import Answer, ExcessMark, Figure, Status
 from probant.workflows.reporting.basis import Basis
 from probant.workflows.reporting.document import Badge, Cell, Column, Kind, Table
@@ -22,13 +24,19 @@ def verdict(basis: Basis, status: Status | None) -> Badge | None:
     return Badge(basis.say(f"status.{status}"), status) if status else None
 
 
-def unless_unfit(basis: Basis, badge: Badge | None, rule: str, number: int | None) -> Badge | None:
-    """Nobody is said to be within a limit on data that an answer about them refuses."""
-    is_unfit = badge and badge.tone == "within" and number in basis.unfit.get(rule, ())
-    return Badge(basis.say("status.unfit"), "undetermined") if is_unfit else badge
+def verdict_on(basis: Basis, row: Row, level: str) -> Badge | None:
+    """From a row of the marts."""
+    status = vetted_row(basis.request, row, level)["status"]
+    return verdict(basis, status) if status == row["status"] else _unfit(basis)
+
+
+def _unfit(basis: Basis) -> Badge:
+    return Badge(basis.say("status.unfit"), "undetermined")
 
 
 def standing(basis: Basis, figure: Figure) -> Badge | None:
+    if figure.is_unfit:
+        return _unfit(basis)
     return (
         Badge(basis.say("status.near"), "warn") if figure.early_warning else marked(basis, figure.status, figure.excess)
     )

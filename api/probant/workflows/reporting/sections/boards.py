@@ -12,7 +12,6 @@ from probant.model.plan import Plan
 from probant.model.policy.limit_rules import LEGAL
 from probant.store.boards import Board, Pin, all_boards
 from probant.workflows.boards import plan_at
-from probant.workflows.browsing.limits import unfit_figures
 from probant.workflows.reporting.basis import Basis
 from probant.workflows.reporting.document import Badge, Cell, Column, Kind, Quantity, Ranged, Section, Table
 from probant.workflows.reporting.sections import standing
@@ -71,12 +70,11 @@ def _table(basis: Basis, answer: Answer, title: str, tab: str) -> Table:
 
 
 def _verdicts(basis: Basis, answer: Answer) -> Iterator[list[Cell]]:
-    unfit = unfit_figures(basis.release, answer)
-    for index, figure in enumerate(answer.figures):
+    for figure in answer.figures:
         if figure.status and figure.limit is not None:
             names = (rule_name(basis.words, figure.rule or LEGAL), figure.label or figure.subject)
             name = " · ".join(filter(None, (*names, (figure.keys or {}).get("date"), figure.fault)))
-            badge = Badge(basis.say("status.unfit"), "undetermined") if index in unfit else standing(basis, figure)
+            badge = standing(basis, figure)
             yield [name, _against_its_limit(figure), Quantity(figure.limit, figure.unit), badge]
 
 

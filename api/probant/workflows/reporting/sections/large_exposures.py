@@ -8,7 +8,7 @@ from probant.book.release.release import Row
 from probant.workflows.reporting.article_394 import further_lists, shadow_banks
 from probant.workflows.reporting.basis import Basis
 from probant.workflows.reporting.document import Badge, Cell, Kind, Ranged, Section, Table
-from probant.workflows.reporting.sections import remarks_of, share, table, unless_unfit, verdict
+from probant.workflows.reporting.sections import remarks_of, share, table, verdict_on
 
 _MEMBERS = """
     select
@@ -140,5 +140,5 @@ def _ranged(row: Row, name: str) -> Ranged:
 
 
 def _verdict(basis: Basis, row: Row) -> list[Cell]:
-    badge = unless_unfit(basis, verdict(basis, row["status"]), "group", row["group_no"])
+    badge = verdict_on(basis, row, "group")
     return [share(row["net"], basis.tier1), row["limit_amount"], badge]

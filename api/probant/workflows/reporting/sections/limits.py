@@ -17,7 +17,7 @@ from probant.workflows.limits.excesses import register
 from probant.workflows.limits.reading import said
 from probant.workflows.reporting.basis import Basis
 from probant.workflows.reporting.document import Badge, Cell, Kind, Quantity, Ranged, Section, Table, Tone
-from probant.workflows.reporting.sections import remarks_of, share, standing, table, unless_unfit, verdict
+from probant.workflows.reporting.sections import remarks_of, share, standing, table, verdict_on
 
 _WARNINGS = ("no_limit", "rows_to_fix", "nameless_rows", "low_confidence", "unstated_fact")
 _COUNTS_MORE = "select 1 from fct_subject_totals where (counted, counted_high) is distinct from (value, high) limit 1"
@@ -70,7 +70,7 @@ def _rows(basis: Basis, lines: list[LimitLine], before: dict[tuple[str, Ids], Li
         previous = Quantity(then.ends.value, line.unit) if then and not then.fault else None
         figures = [previous, Ranged(*line.ends, line.unit), *amounts, line.utilisation]
         label = line.label(basis.request) or basis.say("remark.in_all")
-        badge = unless_unfit(basis, standing(basis, line.figure(basis.request)), line.rule, line.number)
+        badge = standing(basis, line.vetted(basis.request).figure(basis.request))
         rows.append([name, label, *figures, badge])
     return rows
 
@@ -96,7 +96,7 @@ def _everyone(basis: Basis, level: str) -> Table:
         value, limit = row["counted"], row["limit_amount"]
         room: Decimal | None = None if limit is None else limit - value
         counted = Ranged(value, row["counted_low"], row["counted_high"])
-        badge = unless_unfit(basis, verdict(basis, row["status"]), level, row["subject_no"])
+        badge = verdict_on(basis, row, level)
         return [row["name"], counted, limit, room, share(value, limit), badge]
 
     columns: dict[str, Kind] = {level: "text", "exposure": "range", "limit": "money", "headroom": "money"}
