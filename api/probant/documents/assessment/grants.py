@@ -54,12 +54,8 @@ class GrantRule:
         spans = sorted(one.span() for one in found if one)
         if len(spans) < len(found) or self._mode == "must_not":
             return len(spans) == len(found)
-        if (
-            act.party and not act.subject and spans
-        ):  # Its verb has no negation, and a later one is about something else.
-            clause = clause.without(
-                [(spans[-1][1] + _TAIL, len(clause.main))] if spans[-1][1] + _TAIL < len(clause.main) else []
-            )
+        if spans and not act.subject:  # A party's verb has no negation here, so a later one is about something else.
+            clause = clause.without([(min(spans[-1][1] + _TAIL, len(clause.main)), len(clause.main))])
         return all(clause.polarity(spans[index:]) in ("stated", "unclear") for index in range(len(spans) or 1))
 
 
