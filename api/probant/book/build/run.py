@@ -1,28 +1,19 @@
 """From deliveries to a published release."""
 
-import secrets
 import shutil
-import tempfile
-from collections.abc import Callable
-from datetime import UTC, date, datetime
-from pathlib import Path
+from datetime import date
 from typing import Any
 
-from pydantic_core import to_jsonable_python
-
 from probant.book.build.bridges import bridges_of
-from probant.book.build.compiled_sql import place_in
-from probant.book.build.dbt import Part, finish_dbt, keep_compiled, rerun_compiled, starting_dbt
+from probant.book.build.dates import Progress, build_dates, manifest_of
 from probant.book.build.declared import require_declared_columns
-from probant.book.build.field_sources import FieldSources
 from probant.book.build.inputs import BookInputs, batches_of, gather_inputs
 from probant.book.build.own.own_code import OwnCode
 from probant.book.build.own.results import reusable_results, run_own_models
-from probant.book.build.publish import publish_book
 from probant.book.build.reuse import is_up_to_date, reusable_entry
 from probant.book.catalog import read_catalog
 from probant.book.duck import naming_a_full_disk
-from probant.book.release.manifest import BookEntry, Manifest
+from probant.book.release.manifest import Manifest
 from probant.book.release.registry import clear_current, current_id, list_releases, set_current, write_manifest
 from probant.book.release.release import Release
 from probant.book.release.sql_file import refresh_sql_file
@@ -31,8 +22,6 @@ from probant.store import audit
 from probant.store.corrections import active_corrections
 from probant.store.database import Store
 from probant.store.workspace import Workspace
-
-Progress = Callable[[str], None]
 
 
 class BookEmptied(InputError):
@@ -61,8 +50,8 @@ def build(
         found = {} if full or target else {book.date: reusable_entry(workspace, book, earlier) for book in books}
         entries = {day: entry for day, entry in found.items() if entry}
         for batch in batches_of([book for book in books if book.date not in entries], target):
-            entries |= _run(workspace, batch, _values_in(entries), progress, target, full)
-        manifest = _manifest(books, entries, user)
+            entries |= build_dates(workspace, batch, entries, progress, target, full)
+        manifest = manifest_of(books, entries, user)
         if code := books[0].own:
             manifest.own = reusable_results(workspace, code, manifest, earlier)
             manifest.own = manifest.own or run_own_models(workspace, code, books, manifest, progress)
@@ -126,69 +115,6 @@ def _sweep(workspace: Workspace, manifests: list[Manifest]) -> None:
         leftovers += [folder for folder in workspace.releases.glob("books/*") if folder.name not in named]
     for folder in leftovers:
         shutil.rmtree(folder, ignore_errors=True)
-
-
-def _values_in(entries: dict[date, BookEntry]) -> dict[str, list[str]]:
-    names = {name for entry in entries.values() for name in entry.values}
-    return {name: sorted({one for entry in entries.values() for one in entry.values.get(name, ())}) for name in names}
-
-
-def _run(
-    workspace: Workspace,
-    books: list[BookInputs],
-    seen: dict[str, list[str]],
-    progress: Progress,
-    target: str | None,
-    full: bool = False,
-) -> dict[date, BookEntry]:
-    shape = FieldSources(books).fields(), len(books) == 1, any(book.ledger for book in books), books[0].policy.build
-    part = _rules_part(workspace, books[0], target)
-    compiled = None if target or part else place_in(workspace.cache, shape)
-    log, target = workspace.home / "dbt.log", "recording" if compiled else target
-    with tempfile.TemporaryDirectory(prefix="build-", dir=workspace.home) as name:
-        folder = Path(name)
-
-        def prepare() -> None:
-            from probant.book.build.sources import prepare_sources  # Heavy, so it loads while dbt does.
-
-            if not (folder / "raw").exists():
-                progress(f"Matching names for {', '.join(str(book.date) for book in books)}")
-                prepare_sources(workspace, books, folder / "raw", seen)
-
-        is_made = False
-        if compiled and compiled.is_file() and not full:
-            prepare()
-            is_made = rerun_compiled(compiled, folder, log, progress)
-        if not is_made:
-            with starting_dbt(folder, books[0].policy, target, part=part) as dbt:
-                prepare()
-                finish_dbt(dbt, folder, log, progress, target, part=part)
-            if compiled:
-                keep_compiled(folder, compiled)
-        progress("Publishing")
-        places = {book.date: workspace.releases / "books" / f"{book.date}-{secrets.token_hex(5)}" for book in books}
-        return {book.date: publish_book(book, folder / "marts", places[book.date]) for book in books}
-
-
-def _rules_part(workspace: Workspace, book: BookInputs, target: str | None) -> Part | None:
-    if not (book.own and book.own_rules):
-        return None
-    if target not in (None, "duckdb"):
-        raise InputError(f"The rules in {book.own.folder} run only on DuckDB.", "Leave --target out, or turn them off.")
-    return Part("rules", book.own.lay_out(workspace.cache / "project"), book.own.folder)
-
-
-def _manifest(books: list[BookInputs], entries: dict[date, BookEntry], user: str) -> Manifest:
-    now = datetime.now(UTC)
-    corrections = {one.id: one for book in books for one in book.corrections}
-    return Manifest(
-        id=f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}",
-        built_at=now,
-        built_by=user,
-        policy=books[0].policy.for_release(),
-        corrections=[to_jsonable_python(corrections[number]) for number in sorted(corrections)],
-        books={book.date: entries[book.date] for book in books},
-    )
 
 
 def _substance(manifest: Manifest) -> tuple[Any, ...]:

@@ -4,9 +4,9 @@ import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
+from probant.book.build.dates import build_dates, manifest_of
 from probant.book.build.inputs import gather_inputs
 from probant.book.build.reuse import reusable_entry
-from probant.book.build.run import _manifest, _run, _values_in
 from probant.book.catalog import read_catalog
 from probant.book.duck import naming_a_full_disk
 from probant.book.release.registry import list_releases
@@ -40,8 +40,8 @@ class Trial:
             if self._to_build:
                 stack.enter_context(self._workspace.lock("build"))
                 with naming_a_full_disk():
-                    made = _run(self._workspace, self._to_build, _values_in(entries), lambda _: None, None, False)
+                    made = build_dates(self._workspace, self._to_build, entries)
                 for entry in made.values():
                     stack.callback(shutil.rmtree, self._workspace.releases / "books" / entry.folder)
                 entries |= made
-            yield Release(self._workspace, _manifest(self._books, entries, "trial"))
+            yield Release(self._workspace, manifest_of(self._books, entries, "trial"))
