@@ -12,7 +12,7 @@ from probant.intake.deliveries.magnitudes import check_magnitude
 from probant.intake.deliveries.remembered_options import Memory, recalled
 from probant.intake.deliveries.replacement import enter
 from probant.intake.deliveries.shortfalls import check_ending, check_notices, check_sizes
-from probant.intake.deliveries.snapshots import check_controls, deal
+from probant.intake.deliveries.snapshots import check_controls, deliveries_by_date
 from probant.intake.deliveries.sources import check_place, check_replacement, likeliest_source
 from probant.intake.formats import open_sheets
 from probant.intake.layout.exposures import ReadFile, read_exposures
@@ -80,7 +80,7 @@ def _exposures(
     check_notices(files)
     _check_together(catalog, files, options, workspace.policy().today or datetime.date.today())
     stop_if_asked()
-    pending = deal(files, draft)
+    pending = deliveries_by_date(files, draft)
     check_controls(pending, options)
     check_sizes(catalog, pending, files, options)
     return pending, [file.report for file in files]

@@ -3,7 +3,7 @@
 import pytest
 from tests.steward_book import load, probant
 
-from probant.book.build.placing import assign, place
+from probant.book.build.placements import assign, place
 from probant.book.catalog import read_catalog
 from probant.store.corrections import active_corrections
 from probant.store.database import Store

@@ -8,8 +8,8 @@ import pytest
 
 from probant.model.plan import Plan
 from probant.store.verification import verify
-from probant.workflows.exploring.drilling import drill, split
-from probant.workflows.exploring.editing import settled
+from probant.workflows.exploring.drill_down import drill, split
+from probant.workflows.exploring.plan_edits import settled
 
 EXPOSURE = {"sum": "exposure"}
 FRANCE = {"field": "country", "in": ["FR"]}

@@ -6,9 +6,9 @@ from datetime import date
 from functools import cache, cached_property
 from pathlib import Path
 
-from probant.book.build.entered import entered_in
+from probant.book.build.entered_deals import entered_in
 from probant.book.build.own.own_code import OwnCode
-from probant.book.build.placing import Assignment, Placement, assign, place
+from probant.book.build.placements import Assignment, Placement, assign, place
 from probant.book.build.rates import Rate, loaded_rates, rates_for
 from probant.book.build.total_lines import with_decisions
 from probant.book.catalog import Catalog, Delivery
@@ -156,6 +156,12 @@ def _marks(decision: Correction) -> list[str]:
     return [fold(mark).replace(" ", "") for mark in (decision.name, *ids) if mark]
 
 
+_MODULES_WITH_RULES = (
+    *("sources", "field_sources", "decision_sources", "limits", "ledger", "entered_deals", "placements", "same_rows"),
+    *("party", "parties", "names", "name_decisions", "stray_names", "respellings", "candidates", "similar"),
+)
+
+
 @cache
 def _rules_digest() -> str:
     """Changes with any rule, so that an upgrade rebuilds what it would compute differently."""
@@ -164,22 +170,7 @@ def _rules_digest() -> str:
         here.parents[1] / "model" / "folding.py",
         here.parents[1] / "model" / "fields.toml",
         here.parent / "field_places.py",
-        *(
-            here / f"{name}.py"
-            for name in (
-                "field_sources",
-                "strays",
-                "respellings",
-                "limits",
-                "ledger",
-                "entered",
-                "sources",
-                "decision_sources",
-                "placing",
-                "same_rows",
-            )
-        ),
-        *(here / f"{name}.py" for name in ("party", "names", "name_decisions", "candidates", "similar", "parties")),
+        *(here / f"{name}.py" for name in _MODULES_WITH_RULES),
     ]
     for folder, pattern in (("models", "*.sql"), ("macros", "*.sql"), ("seeds", "*.csv")):
         rules += sorted((DBT_PROJECT / folder).rglob(pattern))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from probant.book.build.names import Resolution
 from probant.book.build.party import Party, loose
-from probant.book.build.strays import Lists
+from probant.book.build.stray_names import Lists
 from probant.model.folding import fold, squash
 from probant.store.corrections import Bearer, Change
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from stdnum import lei as lei_number
 
 from probant.book.build.party import CROWD, Naming, Party, are_alike, loose
-from probant.book.build.strays import Lists, strays_of
+from probant.book.build.stray_names import Lists, strays_of
 from probant.book.placeholders import is_placeholder_id, is_placeholder_name
 from probant.model.folding import fold, split_legal_form, squash
 

@@ -13,7 +13,7 @@ from probant.book.build.inputs import BookInputs
 from probant.book.build.name_decisions import apply_decisions
 from probant.book.build.names import resolve
 from probant.book.build.party import Naming, Party
-from probant.book.build.placing import Placement
+from probant.book.build.placements import Placement
 from probant.book.catalog import Delivery
 from probant.book.duck import parquet
 from probant.book.placeholders import is_placeholder_id

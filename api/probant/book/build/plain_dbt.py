@@ -15,7 +15,7 @@ from dbt_common.events.types import Note
 from dbt_common.exceptions import DbtRuntimeError
 from duckdb import DuckDBPyConnection
 
-from probant.book.build.declared import require_declared_columns
+from probant.book.build.declared_columns import require_declared_columns
 from probant.book.build.own.own_code import PACKAGE, OwnCode
 from probant.book.build.run import current_inputs, require_exposures
 from probant.book.build.sources import SCHEMAS, prepare_sources

@@ -6,7 +6,7 @@ from typing import Any
 
 from probant.book.build.bridges import bridges_of
 from probant.book.build.dates import Progress, build_dates, manifest_of
-from probant.book.build.declared import require_declared_columns
+from probant.book.build.declared_columns import require_declared_columns
 from probant.book.build.inputs import BookInputs, batches_of, gather_inputs
 from probant.book.build.own.own_code import OwnCode
 from probant.book.build.own.results import reusable_results, run_own_models

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 
 from probant.book.build.conventions import conventions_of
 from probant.book.build.decision_sources import corrections_of, deal_decisions
-from probant.book.build.entered import append_entries, entered_in, marks_of_entries, part_of
+from probant.book.build.entered_deals import append_entries, entered_in, marks_of_entries, part_of
 from probant.book.build.field_sources import FieldSources
 from probant.book.build.inputs import BookInputs
 from probant.book.build.ledger import ledger_sources

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import cache, cached_property
 
-from probant.book.release.name_index import CELL_END, ID_END, Index, Roll
+from probant.book.release.name_index import CELL_END, ID_END, CounterpartyColumns, Index
 from probant.book.release.name_index import Counterparty as Counterparty
 from probant.model.folding import LEGAL_FORMS, fold, split_legal_form, squash
 
@@ -14,13 +14,17 @@ _TOO_MANY_TO_TELL = 100
 class Directory:
     def __init__(
         self,
-        counterparties: Roll | Iterable[Counterparty],
+        counterparties: CounterpartyColumns | Iterable[Counterparty],
         past: Iterable[Counterparty] = (),
         dates_of: Callable[[], dict[str, set[object]]] = dict,
     ) -> None:
         """`past` holds those whose key the latest book lacks, last seen first. `dates_of` tells when keys occur."""
         self._dates_of = cache(dates_of)
-        self.by_key = counterparties if isinstance(counterparties, Roll) else Roll.of(counterparties)
+        self.by_key = (
+            counterparties
+            if isinstance(counterparties, CounterpartyColumns)
+            else CounterpartyColumns.of(counterparties)
+        )
         self.former_keys: dict[str, list[str]] = {}
         self._heirs: dict[str, Counterparty] = {}
         for counterparty in past:

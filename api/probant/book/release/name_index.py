@@ -17,7 +17,7 @@ class Counterparty(NamedTuple):
     is_listed: bool  # Whether the reference list has it.
 
 
-class Roll(Mapping[str, Counterparty]):
+class CounterpartyColumns(Mapping[str, Counterparty]):
     """Counterparties by key, in order."""
 
     def __init__(self, text: str = "") -> None:
@@ -30,7 +30,7 @@ class Roll(Mapping[str, Counterparty]):
         self._made: dict[int, Counterparty] = {}
 
     @classmethod
-    def of(cls, counterparties: Iterable[Counterparty]) -> "Roll":
+    def of(cls, counterparties: Iterable[Counterparty]) -> "CounterpartyColumns":
         roll = cls()
         for counterparty in counterparties:
             roll.add(counterparty)

@@ -16,7 +16,7 @@ from probant.book.release.contents import Contents
 from probant.book.release.directory import Directory
 from probant.book.release.gold import select_gold
 from probant.book.release.manifest import FORMAT, BookEntry, Manifest
-from probant.book.release.name_index import CELL_END, ID_END, Roll
+from probant.book.release.name_index import CELL_END, ID_END, CounterpartyColumns
 from probant.book.release.registry import NoReleaseError, current_id, read_manifest, upgraded_entry
 from probant.model.clearance import WHOLE_BOOK
 from probant.model.errors import CheckFailedError, NotFoundError
@@ -238,7 +238,11 @@ class Release:
                 found = cursor.execute(f"select counterparty_key, list(book_date) from {table} group by 1").fetchall()
             return {key: set(dates) for key, dates in found}
 
-        return Directory(Roll(by_presence.get(True, "")), Roll(by_presence.get(False, "")).values(), dates_of)
+        return Directory(
+            CounterpartyColumns(by_presence.get(True, "")),
+            CounterpartyColumns(by_presence.get(False, "")).values(),
+            dates_of,
+        )
 
     def may_name(self, plan: Plan) -> bool:
         """Whether a plan that somebody else wrote may be shown to whoever this is open for."""

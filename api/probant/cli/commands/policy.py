@@ -2,7 +2,7 @@
 
 import click
 
-from probant.cli.correcting.recording import author_option, signed
+from probant.cli.commands.correct.record import author_option, signed
 from probant.cli.options import json_option, with_workspace
 from probant.cli.policy_edits import say_outcome
 from probant.cli.printing import print_json, print_table, say

@@ -5,7 +5,7 @@ import sys
 import click
 from rich.filesize import decimal
 
-from probant.book.release.pruning import Pruning, prune
+from probant.book.release.retention import Pruning, prune
 from probant.cli.options import local_user, with_workspace
 from probant.cli.printing import print_json, say
 from probant.model.errors import InputError

@@ -27,7 +27,7 @@ def command(workspace: Workspace, address: str | None, schema: str | None, repla
     from probant.book.release.release import Release
     from probant.cli.progress import showing_progress
     from probant.store.warehouse import Warehouse
-    from probant.workflows.publishing import publish
+    from probant.workflows.warehouse_copy import publish
 
     if not address or click.get_current_context().args:
         raise InputError("The database's URL follows --to, or is in PROBANT_TO.", "See `probant publish --help`.")

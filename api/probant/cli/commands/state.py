@@ -21,7 +21,7 @@ def copy(workspace: Workspace) -> None:
     \b
         DATABASE_URL=postgresql://probant@db/probant probant state copy
     """
-    from probant.store.copying import copy_state
+    from probant.store.state_copy import copy_state
 
     counts, head = copy_state(workspace, user=local_user())
     for table, count in counts.items():

@@ -1,4 +1,4 @@
-"""Dealing the rows of the files that were read out to one delivery per reporting date."""
+"""Splitting the rows of the files that were read into one delivery per reporting date."""
 
 import datetime
 import itertools
@@ -28,7 +28,7 @@ from probant.model.errors import InputError
 NO_DATE = "(no date)"
 
 
-def deal(files: list[ReadFile], draft: Draft) -> list[Pending]:
+def deliveries_by_date(files: list[ReadFile], draft: Draft) -> list[Pending]:
     days = sorted({day for file in files for day in file.report.dates})
     if len(days) > bounds.MAX_DATES:
         cause = f"The load has {len(days):,} reporting dates, and the limit is {bounds.MAX_DATES}."
@@ -43,7 +43,7 @@ def deal(files: list[ReadFile], draft: Draft) -> list[Pending]:
                 day: stack.enter_context(RowWriter(one.folder / ROWS, len(days))) for day, one in pending.items()
             }
             for file in files:
-                _deal_file(file, pending, writers)
+                _split_file(file, pending, writers)
     for file in files:
         for day in file.report.dates:
             pending[day].keep(file.original)
@@ -79,7 +79,7 @@ def _is_ready(files: list[ReadFile]) -> bool:
     return len(files) == 1 and is_numbered and is_whole and not file.dropped
 
 
-def _deal_file(file: ReadFile, pending: dict[datetime.date, Pending], writers: dict[datetime.date, RowWriter]) -> None:
+def _split_file(file: ReadFile, pending: dict[datetime.date, Pending], writers: dict[datetime.date, RowWriter]) -> None:
     parts = {part.part_no: part for part in file.parts}
     numbers: dict[tuple[int, datetime.date], int] = {}
     counts: Counter[tuple[int, datetime.date]] = Counter()

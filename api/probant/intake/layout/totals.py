@@ -16,8 +16,8 @@ from probant.intake.layout.columns import is_blank
 from probant.intake.layout.hidden_sums import Traits, hidden_sums, sections_of
 from probant.intake.layout.lines import Kind
 from probant.intake.layout.sheet_pass import Scan
-from probant.intake.layout.sifting import Sifting, is_near, sift
 from probant.intake.layout.spans import Match, Rates, Spans, Stated
+from probant.intake.layout.sum_or_row import Sifting, is_near, sift
 from probant.intake.layout.sums import stretches_by_currency
 from probant.intake.layout.values import read_amounts
 from probant.intake.questions import confirm

@@ -21,8 +21,8 @@ from probant.web.ui.figures import Layout, layout_of
 from probant.web.ui.previews import preview
 from probant.web.views import service
 from probant.workflows.exploring import offers
-from probant.workflows.exploring.drilling import can_drill, drill, split
-from probant.workflows.exploring.editing import LISTS, Joint, Place, settled
+from probant.workflows.exploring.drill_down import can_drill, drill, split
+from probant.workflows.exploring.plan_edits import LISTS, Joint, Place, settled
 
 blueprint = Blueprint("explore", __name__, url_prefix="/explore")
 join_navigation(blueprint, "page", "explore.link", order=10, is_dated=True)

@@ -17,7 +17,7 @@ from probant.web.ui.chips import Exploration
 from probant.web.ui.labels import upper_first
 from probant.web.ui.texts import language, t
 from probant.workflows.exploring import offers
-from probant.workflows.exploring.editing import Joint, Place, leading_with, put, within_its_lines
+from probant.workflows.exploring.plan_edits import Joint, Place, leading_with, put, within_its_lines
 
 _NAMED = ("concentration", "data_quality", "freshness")
 _ON_THE_WHOLE_BOOK = ("limits", "limit_breaches", "large_exposures", "headroom", "reconciliation")

@@ -10,7 +10,7 @@ from werkzeug.datastructures import MultiDict
 from probant.language.query import Json, Query, joined, negated, one_of
 from probant.model.units import NUMERIC
 from probant.web.ui.chips import Exploration
-from probant.workflows.exploring.editing import Place, put
+from probant.workflows.exploring.plan_edits import Place, put
 
 Form = MultiDict[str, str]
 _SCALES = ("1", "1000", "1000000", "1000000000")

@@ -19,7 +19,7 @@ from probant.web.ui import formats
 from probant.web.ui.addresses import if_superseded, plan_text
 from probant.web.ui.labels import upper_first
 from probant.web.ui.texts import language, t, words
-from probant.workflows.exploring.editing import Place, settled, spans_dates, without
+from probant.workflows.exploring.plan_edits import Place, settled, spans_dates, without
 
 SIGNS = {">": ">", ">=": "≥", "<": "<", "<=": "≤"}
 _BY_LEVEL = ("limit_breaches", "concentration", "headroom")

@@ -3,7 +3,7 @@
 from decimal import Decimal
 from typing import NamedTuple
 
-from probant.book.build.entered import entered_in
+from probant.book.build.entered_deals import entered_in
 from probant.book.catalog import ENTERED, split_row_id
 from probant.book.release.release import Book, Release, Row
 from probant.book.release.rows import select_rows

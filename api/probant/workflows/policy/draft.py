@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from probant.book.build.declared import require_declared_columns
+from probant.book.build.declared_columns import require_declared_columns
 from probant.book.build.inputs import gather_inputs
 from probant.book.catalog import read_catalog
 from probant.book.seeds import code_of

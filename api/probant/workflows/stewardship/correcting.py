@@ -6,7 +6,7 @@ from functools import cached_property
 
 from pydantic import BaseModel, Field
 
-from probant.book.build import placing
+from probant.book.build import placements
 from probant.book.catalog import ENTERED, read_catalog
 from probant.model.errors import InputError
 from probant.model.worded import WordedError
@@ -110,8 +110,10 @@ class _Batch:
                 self._by_mark[mark].append(correction)
         for correction in (one for one in standing if not one.row_id):
             self._apply(correction)
-        assignments = [one for one in placing.assign(self.catalog, standing) if one.delivery.id in self.rows.deliveries]
-        for correction, delivery, lines, is_lapsed in placing.place(
+        assignments = [
+            one for one in placements.assign(self.catalog, standing) if one.delivery.id in self.rows.deliveries
+        ]
+        for correction, delivery, lines, is_lapsed in placements.place(
             desk.workspace, desk.workspace.policy(), assignments
         ):
             for line in [] if is_lapsed else lines:

@@ -1,6 +1,6 @@
 """Entering a deal that a file left out."""
 
-from probant.book.build.entered import has_lapsed
+from probant.book.build.entered_deals import has_lapsed
 from probant.book.catalog import ENTERED, Catalog, Delivery
 from probant.book.duck import connect, parquet
 from probant.model.errors import InputError, NotFoundError

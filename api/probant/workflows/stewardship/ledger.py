@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from probant.book.build.placing import assign, place
+from probant.book.build.placements import assign, place
 from probant.book.catalog import Catalog, Delivery, read_catalog, split_row_id
 from probant.model.errors import ProbantError
 from probant.store.corrections import RULINGS, Correction, all_corrections, standing_corrections

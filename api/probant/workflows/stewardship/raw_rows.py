@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import duckdb
 
-from probant.book.build.entered import entered_in
+from probant.book.build.entered_deals import entered_in
 from probant.book.catalog import ENTERED, EXPOSURE_FIELDS, Delivery, Part
 from probant.book.duck import connect, parquet
 from probant.book.field_places import cell_reader

@@ -4,7 +4,7 @@ import datetime
 
 from pydantic import BaseModel, Field
 
-from probant.book.build.placing import assign
+from probant.book.build.placements import assign
 from probant.book.build.run import has_own_project_changed, pending_dates
 from probant.book.catalog import Catalog, Delivery, read_catalog
 from probant.book.release.manifest import Manifest

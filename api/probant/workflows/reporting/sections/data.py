@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from probant.book.build.entered import entered_in
+from probant.book.build.entered_deals import entered_in
 from probant.book.catalog import Delivery, split_row_id
 from probant.book.seeds import describe_reason
 from probant.model.answer import Answer

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from probant.cli.correcting.recording import Command, record, signed
+from probant.cli.commands.correct.record import Command, record, signed
 from probant.cli.options import date_option, with_workspace
 from probant.model.errors import InputError
 from probant.store.workspace import Workspace

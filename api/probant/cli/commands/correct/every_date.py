@@ -2,7 +2,7 @@
 
 import click
 
-from probant.cli.correcting.recording import record, signed
+from probant.cli.commands.correct.record import record, signed
 from probant.cli.options import with_workspace
 from probant.store.workspace import Workspace
 from probant.workflows.stewardship.decisions import Decision, fields_of

@@ -9,7 +9,7 @@ from probant.model.answer import Answer, Figure
 from probant.model.errors import InputError
 from probant.model.plan import Plan
 from probant.service import Service
-from probant.workflows.exploring.editing import settled
+from probant.workflows.exploring.plan_edits import settled
 
 _PLAIN_LISTS = ("breakdown", "top_counterparties", "exposures_above", "counterparty_exposure", "portfolio_total")
 

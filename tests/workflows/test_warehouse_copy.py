@@ -16,16 +16,16 @@ from tests.serving import command
 from probant.book.release.release import Release
 from probant.cli.main import main
 from probant.store.warehouse import Warehouse
-from probant.workflows.publishing import publish
+from probant.workflows.warehouse_copy import publish
 
 __all__ = ["bank", "postgres_url"]
 
 OURS = {"exposures", "rejected_rows", "duplicate_rows", "counterparties", "reporting_dates", "probant_tables"}
 KILLED = """
 import itertools, os
-from probant.workflows import publishing
-fill, calls = publishing._fill, itertools.count()
-publishing._fill = lambda *given: os.kill(os.getpid(), 9) if next(calls) == 3 else fill(*given)
+from probant.workflows import warehouse_copy
+fill, calls = warehouse_copy._fill, itertools.count()
+warehouse_copy._fill = lambda *given: os.kill(os.getpid(), 9) if next(calls) == 3 else fill(*given)
 """
 postgres_only = pytest.mark.parametrize("bank", ["postgresql"], indirect=True)
 

@@ -2,10 +2,10 @@
 
 import click
 
-from probant.cli.correcting import ledger, rows, standing
+from probant.cli.commands.correct import every_date, ledger, rows
 
 
-@click.group(commands=[*rows.COMMANDS, *standing.COMMANDS, *ledger.COMMANDS])
+@click.group(commands=[*rows.COMMANDS, *every_date.COMMANDS, *ledger.COMMANDS])
 def command() -> None:
     """Put the book right, on the record. Raw data never changes, and each correction can be withdrawn.
 
