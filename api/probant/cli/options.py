@@ -4,12 +4,14 @@ import functools
 import getpass
 import os
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
 from probant.book.release.sql_file import refresh_sql_file
 from probant.store.workspace import DEFAULT_HOME, Workspace
+
+Command = TypeVar("Command", bound=Callable[..., None])
 
 
 class _IsoDate(click.DateTime):
@@ -25,6 +27,7 @@ date_option = click.option(
     "--date", "day", type=ISO_DATE, metavar="DATE", help="A reporting date.  [default: the latest]"
 )
 release_option = click.option("--release", metavar="ID", help="[default: the current one]")
+language_option = click.option("--language", type=click.Choice(["en", "fr"]), default="en", show_default=True)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 
@@ -60,3 +63,10 @@ def local_user() -> str:
         return os.environ.get("PROBANT_USER") or getpass.getuser()
     except (KeyError, OSError):
         return "unknown"
+
+
+author_option = click.option("--author", default=local_user, help="[default: $PROBANT_USER, else your login]")
+
+
+def signed(function: Command) -> Command:
+    return author_option(click.option("--reason", required=True, help="Why. The ledger keeps it.")(function))

@@ -6,7 +6,7 @@ from datetime import date
 import click
 
 from probant.book.build.run import pending_dates
-from probant.cli.options import date_option, json_option, release_option, with_workspace
+from probant.cli.options import date_option, json_option, language_option, release_option, with_workspace
 from probant.cli.printing import print_json, say
 from probant.model.plan import Language
 from probant.service import Service
@@ -20,7 +20,7 @@ _OPEN_VERDICTS_PRINTED = 50
 @click.command()
 @date_option
 @release_option
-@click.option("--language", type=click.Choice(["en", "fr"]), default="en", show_default=True)
+@language_option
 @json_option
 @with_workspace
 def command(workspace: Workspace, day: date | None, release: str | None, language: Language, as_json: bool) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from probant.cli.options import date_option, local_user, release_option, with_workspace
+from probant.cli.options import date_option, language_option, local_user, release_option, with_workspace
 from probant.cli.output import format_of, writing
 from probant.cli.printing import say
 from probant.model.plan import Language
@@ -27,7 +27,7 @@ _NAMED_AT_MOST = 5
 )
 @click.option("--framework", type=click.Choice(["ifrs", "gaap"]), help="The accounting framework.")
 @click.option("--irb", is_flag=True, help="On internal ratings: consolidated, add the 20 largest that are not exempt.")
-@click.option("--language", type=click.Choice(["en", "fr"]), default="en", show_default=True)
+@language_option
 @click.option("--out", type=click.Path(path_type=Path), help="A file ending in .xlsx.  [default: corep-DATE.xlsx]")
 @with_workspace
 def command(

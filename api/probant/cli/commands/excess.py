@@ -5,7 +5,7 @@ from datetime import date
 import click
 from pydantic import ValidationError
 
-from probant.cli.options import ISO_DATE, json_option, local_user, with_workspace
+from probant.cli.options import ISO_DATE, author_option, json_option, with_workspace
 from probant.cli.printing import print_json, print_table, say
 from probant.engine.limits.wording import quantity
 from probant.language.words import words_in
@@ -14,8 +14,6 @@ from probant.service import Service
 from probant.store.excesses import approve_excess, withdraw_excess
 from probant.store.workspace import Workspace
 from probant.workflows.limits.excesses import Asked, Entry, record_excess, register
-
-_author_option = click.option("--author", default=local_user, help="[default: $PROBANT_USER, else your login]")
 
 
 @click.group()
@@ -30,7 +28,7 @@ def command() -> None:
 @click.option("--until", required=True, type=ISO_DATE, metavar="DATE", help="Its last day.")
 @click.option("--owner", required=True, help="Who answers for bringing it back.")
 @click.option("--reason", required=True)
-@_author_option
+@author_option
 @with_workspace
 def add(workspace: Workspace, author: str, **given: str | date | tuple[str, ...]) -> None:
     """Record an excess on one line of a limit. RULE is its name, or `counterparty` or `group`.
@@ -56,7 +54,7 @@ def add(workspace: Workspace, author: str, **given: str | date | tuple[str, ...]
 
 @command.command()
 @click.argument("number", type=click.IntRange(1))
-@_author_option
+@author_option
 @with_workspace
 def approve(workspace: Workspace, number: int, author: str) -> None:
     """Approve another person's excess, where the policy asks for a second approver."""
@@ -66,7 +64,7 @@ def approve(workspace: Workspace, number: int, author: str) -> None:
 @command.command()
 @click.argument("number", type=click.IntRange(1))
 @click.option("--reason", required=True)
-@_author_option
+@author_option
 @with_workspace
 def withdraw(workspace: Workspace, number: int, reason: str, author: str) -> None:
     """End an excess, or turn down one that awaits approval."""

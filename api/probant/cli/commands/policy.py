@@ -2,8 +2,7 @@
 
 import click
 
-from probant.cli.commands.correct.record import author_option, signed
-from probant.cli.options import json_option, with_workspace
+from probant.cli.options import author_option, json_option, signed, with_workspace
 from probant.cli.policy_edits import say_outcome
 from probant.cli.printing import print_json, print_table, say
 from probant.service import Service

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from probant.cli.options import date_option, local_user, release_option, with_workspace
+from probant.cli.options import date_option, language_option, local_user, release_option, with_workspace
 from probant.cli.output import format_of, writing
 from probant.model.errors import InputError
 from probant.model.plan import Language
@@ -18,7 +18,7 @@ from probant.workflows.reporting.pack import RENDERERS, issue_pack
 @click.command()
 @date_option
 @release_option
-@click.option("--language", type=click.Choice(["en", "fr"]), default="en", show_default=True)
+@language_option
 @click.option("--format", "chosen", type=click.Choice(list(RENDERERS)), help="[default: both]")
 @click.option(
     "--out",

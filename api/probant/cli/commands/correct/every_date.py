@@ -2,8 +2,8 @@
 
 import click
 
-from probant.cli.commands.correct.record import record, signed
-from probant.cli.options import with_workspace
+from probant.cli.commands.correct.record import record
+from probant.cli.options import signed, with_workspace
 from probant.store.workspace import Workspace
 from probant.workflows.stewardship.decisions import Decision, fields_of
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from probant.cli.commands.correct.record import NEXT_STEP, SECOND_PERSON, author_option, record, signed
-from probant.cli.options import json_option, with_workspace
+from probant.cli.commands.correct.record import NEXT_STEP, SECOND_PERSON, record
+from probant.cli.options import author_option, json_option, signed, with_workspace
 from probant.cli.printing import print_json, print_table, say
 from probant.service import Service
 from probant.store.workspace import Workspace

@@ -1,11 +1,7 @@
-"""Signing decisions, and putting them in the ledger."""
+"""Putting decisions in the ledger, and saying what came of them."""
 
-from collections.abc import Callable, Mapping
-from typing import TypeVar
+from collections.abc import Mapping
 
-import click
-
-from probant.cli.options import local_user
 from probant.cli.printing import say
 from probant.model.errors import InputError
 from probant.service import Service
@@ -14,15 +10,8 @@ from probant.workflows.stewardship import correcting
 from probant.workflows.stewardship.decisions import Decision
 from probant.workflows.stewardship.ledger import read_ledger
 
-Command = TypeVar("Command", bound=Callable[..., None])
 NEXT_STEP = "Run `probant build` to publish."
 SECOND_PERSON = "Another person must run `probant correct approve"
-
-author_option = click.option("--author", default=local_user, help="[default: $PROBANT_USER, else your login]")
-
-
-def signed(function: Command) -> Command:
-    return author_option(click.option("--reason", required=True, help="Why. The ledger keeps it.")(function))
 
 
 def record(workspace: Workspace, decisions: Mapping[str, Decision | InputError], author: str) -> None:

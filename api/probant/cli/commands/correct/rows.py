@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from probant.cli.commands.correct.record import Command, record, signed
-from probant.cli.options import date_option, with_workspace
+from probant.cli.commands.correct.record import record
+from probant.cli.options import Command, date_option, signed, with_workspace
 from probant.model.errors import InputError
 from probant.store.workspace import Workspace
 from probant.workflows.stewardship.decisions import Decision
