@@ -40,6 +40,7 @@ def _templates() -> Environment:
     templates.globals["cents_at"] = macros("engines").default__cents_at
     templates.globals.update(
         money=macros("money").money,
+        of_crowd=macros("money").of_crowd,
         converted=macros("money").converted,
         is_listed=macros("fields").is_listed,
         names_where=macros("cells").names_where,

@@ -62,7 +62,8 @@ class LimitedRelease(Release):
         return are_known and not (plan.rules or plan.deal) and narrowed(given, self._knows) == given
 
     def _lay_out(self, day: date) -> None:
-        stored = {mart: self._stored(day, mart) for mart in ("dim_files", "fct_memberships", "fct_subject_totals")}
+        marts = ("dim_files", "dim_counterparties", "fct_memberships", "fct_subject_totals", "fct_crr_counterparties")
+        stored = {mart: self._stored(day, mart) for mart in marts}
         with self.connection.cursor() as cursor:
             cursor.execute(f"use {schema_of(day)}; begin")  # Half of it would stand in the way of a second try.
             self._run(cursor, day, "totals", stored=stored, gold=select_gold(self.policy.all_fields))

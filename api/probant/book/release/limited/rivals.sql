@@ -12,6 +12,9 @@ with losers as (
     select *, winner_part_no as deal_part, winner_line as deal_line, {{ is_theirs }} as is_theirs
     from {{ stored }} where winner_line is not null
 ),
+rejected as (
+    select source, exposure_id from {{ stored }} where status = 'rejected' and not is_excluded and {{ is_theirs }}
+),
 deals as (
     from losers
     union all
@@ -24,7 +27,12 @@ theirs as materialized (
         *,
         status = 'kept' or has_legs or reasons = 'conflicting_version' as is_version,
         case when other_rate is not null then {{ converted('amount', 'other_rate', 'reporting_rate') }} end as other_value,
-        bool_or(status = 'kept' and presence = 'possible' and amount >= 0) over deal as may_be_absent
+        {# A version that lost does not say whether it may be absent. Its winner does, unless that one is negative. #}
+        bool_or(status = 'kept' and presence = 'possible' and (amount >= 0 or {{ is_listed("'possible_duplicate'", 'flags') }}))
+            over deal
+        or exists (from rejected where (rejected.source, rejected.exposure_id) = (deals.source, deals.exposure_id))
+        or {{ is_listed("'rule_flagged'", 'flags') }} or {{ is_listed("'possible_total'", 'flags') }}
+        or presence = 'possible' and amount >= 0 as may_be_absent
     from deals
     window deal as (partition by source, deal_part, deal_line)
     qualify is_theirs and not bool_and(is_theirs) over deal
