@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING
 from probant.book.release.gate import ReleaseGate
 from probant.book.release.registry import current_id
 from probant.book.release.release import Release
+from probant.engine.compiler.queries import Query, recording_queries
 from probant.engine.draft import Draft
 from probant.engine.evidence import EvidencePage, EvidenceSize, evidence_of, size_of_evidence
 from probant.engine.intents.analysis import figures_of, result_of
 from probant.engine.oversight import Oversight
-from probant.engine.queries import Query, recording_queries
 from probant.engine.replay import Replay, compare
 from probant.engine.request import Request
 from probant.engine.restatements.watch import RestatementWatch

@@ -8,7 +8,7 @@ from tests import analysis_book
 from tests.analysis_book import DAYS
 from tests.worked_book import warnings
 
-from probant.engine import lines
+from probant.engine.compiler import lines
 from probant.model.errors import InputError
 from probant.service import Service
 

@@ -9,7 +9,7 @@ from tests import worked_book
 from tests.worked_book import named, warnings
 
 from probant.book.build.run import build
-from probant.engine import scope
+from probant.engine.compiler import scope
 from probant.engine.draft import Draft
 from probant.engine.intents import INTENTS
 from probant.engine.steps import work_out

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from itertools import groupby
 
+from probant.engine.compiler.layout import PARTIES, Layout
 from probant.engine.figures import within
 from probant.engine.intent import STATED_ITEMS, Findings
-from probant.engine.layout import PARTIES, Layout
 from probant.engine.request import Request
 from probant.language.rendering import condition_text, field_name, measure_name, value_label
 from probant.language.words import Words

@@ -8,7 +8,7 @@ from typing import Literal, Self
 
 from probant.book.release.release import Book, Row
 from probant.book.seeds import code_of
-from probant.engine.queries import run
+from probant.engine.compiler.queries import run
 from probant.language.words import Words
 from probant.model.analysis import All, AnyOf, Condition, In, Not
 from probant.model.answer import Figure, Notice

@@ -5,10 +5,10 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
 from probant.book.release.release import Row
+from probant.engine.compiler.queries import run
+from probant.engine.compiler.scope import Scope
 from probant.engine.fitness import vetted_row
-from probant.engine.queries import run
 from probant.engine.request import Request
-from probant.engine.scope import Scope
 from probant.engine.verdicts import fields_of_verdict
 from probant.language.words import CENT, Words
 from probant.model.answer import Figure

@@ -7,7 +7,7 @@ from datetime import date
 
 from probant.book.catalog import Delivery
 from probant.book.release.release import Book, Row
-from probant.engine.queries import remembered, render, run
+from probant.engine.compiler.queries import remembered, render, run
 from probant.engine.request import Request
 
 

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from probant.book.release.release import Book
+from probant.engine.compiler.lines import Line
+from probant.engine.compiler.queries import run
+from probant.engine.compiler.scope import Scope
+from probant.engine.compiler.totals import Tally
 from probant.engine.figures import ranged, subject_figure
-from probant.engine.lines import Line
-from probant.engine.queries import run
 from probant.engine.request import Request
-from probant.engine.scope import Scope
 from probant.engine.subjects import Subject, subject_in
-from probant.engine.totals import Tally
 from probant.engine.verdicts import verdict_words
 from probant.model.answer import Figure, Headings, Notice
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from probant.book.release.release import Row
-from probant.engine.queries import run
+from probant.engine.compiler.queries import run
+from probant.engine.compiler.totals import Tally, Total, nameless_rows
 from probant.engine.request import Request
 from probant.engine.subjects import Subject
-from probant.engine.totals import Tally, Total, nameless_rows
 from probant.model.answer import Notice
 
 NAMED_AT_MOST = 8

@@ -8,13 +8,13 @@ from typing import Any
 
 from probant.book.release.directory import Counterparty, Directory
 from probant.book.release.release import Book, Release
-from probant.engine.binding import Binder
-from probant.engine.lines import Result, binder_for, date_before, require_fields, work_out
+from probant.engine.compiler.binder import Binder
+from probant.engine.compiler.lines import Result, binder_for, date_before, require_fields, work_out
+from probant.engine.compiler.relations import FAMILY
+from probant.engine.compiler.scope import People, Scope
+from probant.engine.compiler.totals import EXPOSURE, Total
 from probant.engine.oversight import Oversight
-from probant.engine.scope import People, Scope
-from probant.engine.sources import FAMILY
 from probant.engine.subjects import Subject, subject_in
-from probant.engine.totals import EXPOSURE, Total
 from probant.language.words import Words
 from probant.model.analysis import Analysis, Condition, In, Measure, Not, all_of
 from probant.model.errors import InputError

@@ -10,7 +10,7 @@ from probant.engine.draft import Draft
 from probant.engine.evidence import evidence_of
 from probant.engine.intent import Findings, Intent, subject_of
 from probant.engine.intents import INTENTS
-from probant.engine.limits import others
+from probant.engine.limits import other_breaches
 from probant.engine.notices import NAMED_AT_MOST, doubts, notice, places, verdict_doubts
 from probant.engine.refusal import Refused
 from probant.engine.request import Request
@@ -38,8 +38,8 @@ def work_out(draft: Draft) -> Draft:
         with draft.step("retrieve"):
             findings = intent.retrieve(request)
             if not clearance.is_limited:
-                others.mark_excesses(request, findings)
-                findings.others = others.other_breaches(request, findings)
+                other_breaches.mark_excesses(request, findings)
+                findings.others = other_breaches.find(request, findings)
         with draft.step("crosscheck"):
             checks.check_agreement(request, intent.crosscheck(request, findings))
         with draft.step("verify"):
@@ -59,13 +59,13 @@ def _verify(request: Request, intent: Intent, findings: Findings) -> list[str]:
     checks.check_evidence(request, findings)
     sentences = list(intent.state(request, findings))
     checks.check_numbers(request, findings, " ".join(sentences), intent.spellings(request, findings))
-    warnings += others.notices_on(request, findings.others)
+    warnings += other_breaches.notices_on(request, findings.others)
     if (clearance := request.release.clearance).is_limited:
         warnings.insert(0, notice(request, "some_rows", rows=str(clearance)))
     else:
         warnings += break_notices(request.book, request.plan, findings.figures, request.words)
     findings.warnings = [*warnings, *findings.warnings, *delivery_notices(request)]
-    return [*sentences, *others.sentences_on(request, findings.others)]
+    return [*sentences, *other_breaches.sentences_on(request, findings.others)]
 
 
 def _doubts(request: Request, findings: Findings) -> Iterable[Notice]:

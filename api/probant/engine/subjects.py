@@ -5,11 +5,9 @@ from decimal import Decimal
 
 from probant.book.release.directory import Counterparty, Directory
 from probant.book.release.release import Book, Row
-from probant.engine.queries import run
-from probant.engine.refusal import Refused
-from probant.engine.scope import People
-from probant.engine.totals import NOTHING
-from probant.language.words import Words
+from probant.engine.compiler.queries import run
+from probant.engine.compiler.scope import People
+from probant.engine.compiler.totals import NOTHING
 from probant.model.answer import Status
 
 NOBODY = People(frozenset(), frozenset())
@@ -30,16 +28,6 @@ class Subject:
     status: Status | None = None
     member_count: int = 1
     row: Row | None = field(default=None, compare=False)  # Of fct_subject_totals.
-
-
-def find_counterparty(directory: Directory, text: str, words: Words) -> Counterparty:
-    found = directory.find(text)
-    if not found:
-        raise Refused("unknown_counterparty", words.say("refusal.unknown_counterparty", name=text))
-    if len(found) > 1:
-        bearers = [f"{one.name} ({one.ids[0] if one.ids else one.key})" for one in found[:8]]
-        raise Refused("ambiguous", words.say("refusal.namesakes", name=text, bearers=words.listed(bearers)))
-    return found[0]
 
 
 def subject_in(book: Book, directory: Directory, counterparty: Counterparty, level: str) -> Subject:

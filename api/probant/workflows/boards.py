@@ -7,7 +7,7 @@ from datetime import date
 from typing import Any
 
 from probant.book.release.release import Book, Release
-from probant.engine.lines import date_before
+from probant.engine.compiler.lines import date_before
 from probant.model.answer import Answer
 from probant.model.errors import InputError
 from probant.model.plan import Language, Plan

@@ -4,14 +4,14 @@ from collections.abc import Hashable, Iterable, Iterator
 from decimal import Decimal
 
 from probant.engine.analysis_text import headings_of, spellings, statement
+from probant.engine.compiler.layout import PARTIES
+from probant.engine.compiler.lines import Line, Result
+from probant.engine.compiler.relations import EXPOSURE
+from probant.engine.compiler.scope import Either, Filter, IsBlank, Scope
 from probant.engine.figures import trimmed
 from probant.engine.intent import Findings, Intent, Trail
-from probant.engine.layout import PARTIES
-from probant.engine.lines import Line, Result
 from probant.engine.notices import notice
 from probant.engine.request import Request
-from probant.engine.scope import Either, Filter, IsBlank, Scope
-from probant.engine.sources import EXPOSURE
 from probant.language.rendering import field_name
 from probant.model.analysis import Measure, Metric, Sum
 from probant.model.answer import Figure, Notice

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
+from probant.engine.compiler.scope import IsBlank, Values
+from probant.engine.compiler.totals import EXPOSURE
 from probant.engine.figures import ranged, share_figure
 from probant.engine.intent import STATED_ITEMS, Findings, Intent, Trail
 from probant.engine.request import LIST_LENGTH, Request
-from probant.engine.scope import IsBlank, Values
-from probant.engine.totals import EXPOSURE
 from probant.model.answer import Figure
 
 

@@ -6,16 +6,16 @@ from decimal import Decimal
 from typing import Any
 
 from probant.book.release.release import Book
+from probant.engine.compiler.lines import Result, date_before
+from probant.engine.compiler.queries import run
+from probant.engine.compiler.scope import Scope
+from probant.engine.compiler.totals import EXPOSURE, total_of
 from probant.engine.figures import cents, money_figure, ranged
 from probant.engine.intent import Check, Findings, Intent, Trail, subject_of
-from probant.engine.lines import Result, date_before
 from probant.engine.notices import notice
-from probant.engine.queries import run
 from probant.engine.refusal import Refused
 from probant.engine.request import Request, everyone_of
-from probant.engine.scope import Scope
 from probant.engine.subjects import Subject, subject_in
-from probant.engine.totals import EXPOSURE, total_of
 from probant.model import analysis
 from probant.model.answer import Figure
 

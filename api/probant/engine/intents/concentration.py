@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from probant.book.release.release import Row
+from probant.engine.compiler.totals import EXPOSURE, nameless_rows
 from probant.engine.figures import ratio
 from probant.engine.intent import Findings, Intent
 from probant.engine.notices import notice
 from probant.engine.request import Request
-from probant.engine.totals import EXPOSURE, nameless_rows
 from probant.model.answer import Figure
 from probant.model.plan import DEFAULT_N
 

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable
 
+from probant.engine.compiler.queries import run
 from probant.engine.figures import count_figure, ratio
 from probant.engine.intent import Check, Findings, Intent, Trail
-from probant.engine.queries import run
 from probant.engine.request import Request
 from probant.model.answer import Figure
 

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from probant.book.catalog import split_row_id
+from probant.engine.compiler.lines import Result
+from probant.engine.compiler.queries import run
+from probant.engine.compiler.scope import Scope
+from probant.engine.compiler.totals import EXPOSURE
 from probant.engine.figures import count_figure, money_figure
 from probant.engine.intent import Check, Findings, Intent, Trail, listed_subjects, stated_list
-from probant.engine.lines import Result
 from probant.engine.notices import notice
-from probant.engine.queries import run
 from probant.engine.request import LIST_LENGTH, Request
-from probant.engine.scope import Scope
-from probant.engine.totals import EXPOSURE
 from probant.model.analysis import Compare, Count, Having, all_of
 from probant.model.answer import Figure
 

@@ -5,11 +5,11 @@ from datetime import timedelta
 from decimal import Decimal
 from typing import Any
 
+from probant.engine.compiler.queries import run
+from probant.engine.compiler.scope import Scope
 from probant.engine.figures import count_figure, ratio
 from probant.engine.intent import Check, Findings, Intent
-from probant.engine.queries import run
 from probant.engine.request import Request
-from probant.engine.scope import Scope
 from probant.model.answer import Figure
 
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
+from probant.engine.compiler.scope import Scope
+from probant.engine.compiler.totals import NOTHING, total_of
 from probant.engine.figures import money_figure
 from probant.engine.intent import STATED_ITEMS, Check, Findings, Intent, Trail, subject_of
 from probant.engine.intents.large_exposures import crr_trail
@@ -17,9 +19,7 @@ from probant.engine.limits.rules import rules_in_force
 from probant.engine.notices import notice, weak_subjects
 from probant.engine.refusal import Refused
 from probant.engine.request import Request, everyone_of
-from probant.engine.scope import Scope
 from probant.engine.subjects import Subject
-from probant.engine.totals import NOTHING, total_of
 from probant.engine.verdicts import WORST_FIRST, with_causes, with_excess
 from probant.language.rendering import field_name, value_label
 from probant.model.answer import Figure

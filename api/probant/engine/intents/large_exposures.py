@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from probant.book.release.release import Row
+from probant.engine.compiler.queries import run
+from probant.engine.compiler.scope import Scope
+from probant.engine.compiler.totals import total_of
 from probant.engine.figures import money_figure, ranged, with_range
 from probant.engine.fitness import vetted_row
 from probant.engine.intent import STATED_ITEMS, Check, Findings, Intent, Trail, subject_of
 from probant.engine.notices import NAMED_AT_MOST, names_notice, notice, places
-from probant.engine.queries import run
 from probant.engine.refusal import Refused
 from probant.engine.request import LIST_LENGTH, Request
-from probant.engine.scope import Scope
-from probant.engine.totals import total_of
 from probant.engine.verdicts import fields_of_verdict, verdict_words
 from probant.model.answer import Figure, Notice
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
+from probant.engine.compiler.queries import run
+from probant.engine.compiler.scope import Scope
+from probant.engine.compiler.totals import total_of
 from probant.engine.figures import count_figure, subject_figure
 from probant.engine.fitness import unfit_subjects
 from probant.engine.intent import Check, Findings, Intent, Trail, stated_list, subject_of
 from probant.engine.notices import NAMED_AT_MOST, names_notice, notice
-from probant.engine.queries import run
 from probant.engine.refusal import Refused
 from probant.engine.request import LIST_LENGTH, Request
-from probant.engine.scope import Scope
-from probant.engine.totals import total_of
 from probant.model.answer import Figure
 
 

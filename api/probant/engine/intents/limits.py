@@ -5,20 +5,20 @@ from collections.abc import Iterable, Iterator
 from datetime import date
 from itertools import groupby
 
+from probant.engine.compiler.queries import run
+from probant.engine.compiler.scope import Scope
+from probant.engine.compiler.totals import total_of
 from probant.engine.intent import STATED_ITEMS, Check, Findings, Intent, Trail, subject_of
 from probant.engine.intents.analysis import trails_of, warnings_of
 from probant.engine.intents.large_exposures import crr_trail
 from probant.engine.limits import wording
 from probant.engine.limits.line import LimitLine
 from probant.engine.limits.parties import EVERYONE
-from probant.engine.limits.picking import lines_asked
 from probant.engine.limits.rules import Rule, rules_in_force
+from probant.engine.limits.selection import lines_asked
 from probant.engine.notices import notice, verdict_doubts
-from probant.engine.queries import run
 from probant.engine.refusal import Refused
 from probant.engine.request import LIST_LENGTH, Request
-from probant.engine.scope import Scope
-from probant.engine.totals import total_of
 from probant.model.answer import Figure, Notice
 from probant.model.policy.limit_rules import BUILT_IN_RULES, LEGAL
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from probant.engine.compiler.scope import Values
 from probant.engine.figures import amount_figures, ranged, share_figure
 from probant.engine.intent import Check, Findings, Intent, Trail
 from probant.engine.request import Request
-from probant.engine.scope import Values
 from probant.model.answer import Figure
 
 

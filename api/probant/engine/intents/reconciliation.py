@@ -5,14 +5,14 @@ from dataclasses import replace
 
 from probant.book.release.release import Row
 from probant.engine.breaks import NAMING, Balance, breaks_of, conditions_of, may_meet, outside_ledger
+from probant.engine.compiler.queries import run
+from probant.engine.compiler.scope import Outside, Scope
+from probant.engine.compiler.totals import total_of
 from probant.engine.figures import money_figure, ranged
 from probant.engine.intent import STATED_ITEMS, Check, Findings, Intent, Trail
 from probant.engine.notices import notice
-from probant.engine.queries import run
 from probant.engine.refusal import Refused
 from probant.engine.request import Request
-from probant.engine.scope import Outside, Scope
-from probant.engine.totals import total_of
 from probant.model.analysis import All, AnyOf, In, Not, all_of
 from probant.model.answer import Figure
 from probant.model.plan import Plan

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from probant.engine.compiler.totals import EXPOSURE
 from probant.engine.intent import Findings, Intent, listed_subjects, stated_list
 from probant.engine.request import LIST_LENGTH, Request
-from probant.engine.totals import EXPOSURE
 from probant.model.plan import DEFAULT_N
 
 

@@ -7,9 +7,9 @@ from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
 from functools import cached_property
 
 from probant.book.seeds import region_of
-from probant.engine.layout import PARTIES
+from probant.engine.compiler.layout import PARTIES
+from probant.engine.compiler.queries import run
 from probant.engine.limits.extra_row import ZERO, ExtraRow, Span
-from probant.engine.queries import run
 from probant.engine.refusal import Refused
 from probant.engine.request import Request
 from probant.engine.subjects import Subject, subject_in

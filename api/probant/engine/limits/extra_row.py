@@ -7,7 +7,7 @@ from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
 
-from probant.engine.scope import Bound, Either, Filter, IsBlank, Members, Outside, People, Values
+from probant.engine.compiler.scope import Bound, Either, Filter, IsBlank, Members, Outside, People, Values
 from probant.model.fields import Field
 
 FAR = Decimal("Infinity")

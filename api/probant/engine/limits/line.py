@@ -5,10 +5,10 @@ from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any, Self
 
+from probant.engine.compiler.layout import PARTIES
+from probant.engine.compiler.lines import Ends
 from probant.engine.figures import trimmed
 from probant.engine.fitness import unfit_cause
-from probant.engine.layout import PARTIES
-from probant.engine.lines import Ends
 from probant.engine.request import Request
 from probant.engine.verdicts import WORST_FIRST
 from probant.language.rendering import field_name, value_label

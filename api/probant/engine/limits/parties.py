@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from typing import Literal
 
 from probant.book.release.release import Book
+from probant.engine.compiler.lines import Ends
+from probant.engine.compiler.queries import remembered, run
+from probant.engine.compiler.scope import Scope
 from probant.engine.figures import cents
 from probant.engine.limits.line import LimitLine
-from probant.engine.lines import Ends
-from probant.engine.queries import remembered, run
-from probant.engine.scope import Scope
 from probant.engine.verdicts import causes_of
 
 EVERYONE = 2**31

@@ -5,14 +5,14 @@ from decimal import Decimal
 
 from probant.book.build.limits import equivalent_countries
 from probant.book.release.release import Row
+from probant.engine.compiler.lines import Ends
+from probant.engine.compiler.queries import run
 from probant.engine.figures import cents
 from probant.engine.limits.deal import Deal
 from probant.engine.limits.extra_row import ZERO
 from probant.engine.limits.line import LimitLine
 from probant.engine.limits.rule_rooms import Room
 from probant.engine.limits.unplaced import rows_of_breaks
-from probant.engine.lines import Ends
-from probant.engine.queries import run
 from probant.engine.verdicts import causes_of
 
 

@@ -6,14 +6,14 @@ from decimal import Decimal
 from functools import cache
 from itertools import product
 
-from probant.engine.layout import PARTIES
+from probant.engine.compiler.layout import PARTIES
+from probant.engine.compiler.lines import Result
+from probant.engine.compiler.totals import EXPOSURE
 from probant.engine.limits.deal import NEW, Deal
 from probant.engine.limits.extra_row import FAR, ZERO, ExtraRow, Span
 from probant.engine.limits.line import Ids, LimitLine
 from probant.engine.limits.rules import Rule
 from probant.engine.limits.sums import Sums, hull
-from probant.engine.lines import Result
-from probant.engine.totals import EXPOSURE
 from probant.model.analysis import Ratio
 from probant.model.answer import Status
 

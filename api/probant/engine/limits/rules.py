@@ -7,13 +7,13 @@ from decimal import Decimal
 from functools import cached_property, partial
 
 from probant.book.release.release import Book
-from probant.engine.layout import PARTIES, Layout
+from probant.engine.compiler.layout import PARTIES, Layout
+from probant.engine.compiler.lines import Ends, Line, Result
+from probant.engine.compiler.queries import remembered
 from probant.engine.limits.extra_row import FAR, ZERO, ExtraRow, Maybe, Span, every
 from probant.engine.limits.line import Ids, LimitLine
 from probant.engine.limits.sums import Sums, hull
 from probant.engine.limits.unplaced import row_of_nobody, rows_of_breaks
-from probant.engine.lines import Ends, Line, Result
-from probant.engine.queries import remembered
 from probant.engine.refusal import Refused
 from probant.engine.request import Request
 from probant.engine.subjects import subject_in

@@ -7,9 +7,9 @@ from functools import reduce
 from typing import Self
 
 from probant.book.release.release import Row
-from probant.engine.layout import Layout
+from probant.engine.compiler.layout import Layout
+from probant.engine.compiler.measures import Term
 from probant.engine.limits.extra_row import FAR, ZERO, ExtraRow, Maybe, Span, every
-from probant.engine.measures import Term
 
 _ONE = Span.exactly(Decimal(1))
 _OPEN = Span(None, -FAR, FAR)

@@ -5,8 +5,8 @@ from decimal import Decimal
 
 from probant.book.release.release import Book
 from probant.engine.breaks import NAMING, Balance, breaks_of
+from probant.engine.compiler.totals import nameless_rows
 from probant.engine.limits.extra_row import FAR, ZERO, ExtraRow, Span
-from probant.engine.totals import nameless_rows
 
 
 def rows_of_breaks(book: Book) -> list[ExtraRow]:

@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 from pydantic import ValidationError
 
 from probant.engine.limits.line import LimitLine
-from probant.engine.limits.picking import lines_asked
+from probant.engine.limits.selection import lines_asked
 from probant.engine.limits.wording import quantity, sentence
 from probant.engine.request import Request
 from probant.model.errors import InputError

@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from probant.engine.catalog import MOST_VALUES, catalog_of
-from probant.engine.lines import date_before
+from probant.engine.compiler.lines import date_before
 from probant.language.query import PARTIES, Json, Query, kind_of, negated
 from probant.language.rendering import value_label
 from probant.model.fields import Field

@@ -4,8 +4,8 @@ from decimal import Decimal
 from typing import Literal, get_args
 
 from probant.book.release.release import Book, Row
+from probant.engine.compiler.queries import run
 from probant.engine.fitness import unfit_sql
-from probant.engine.queries import run
 from probant.model.folding import fold
 
 Standing = Literal["breach", "undetermined", "warning", "unfit", "within", "no_limit"]

@@ -1,7 +1,7 @@
 """The measures, splits and filters that one book can answer."""
 
 from probant.book.release.release import Book
-from probant.engine.lines import date_before, lacking
+from probant.engine.compiler.lines import date_before, lacking
 from probant.language.query import EXPOSURE, Json
 from probant.model.analysis import Analysis
 from probant.model.errors import InputError

@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from probant.engine.layout import PARTIES
+from probant.engine.compiler.layout import PARTIES
 from probant.engine.limits.line import Ids, LimitLine
 from probant.engine.limits.parties import party_lines
 from probant.engine.limits.rules import Rule, rules_in_force

@@ -10,7 +10,7 @@ from probant.book.build.trial import Trial
 from probant.book.release.release import Release
 from probant.engine.limits.line import LimitLine
 from probant.engine.limits.parties import EVERYONE
-from probant.engine.limits.picking import lines_asked
+from probant.engine.limits.selection import lines_asked
 from probant.engine.limits.wording import sentence
 from probant.engine.request import Request
 from probant.language.words import Words, words_in

@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field
 from probant.book.catalog import Delivery
 from probant.engine.analysis_text import upper_first
 from probant.engine.breaks import breaks_of, outside_ledger
+from probant.engine.compiler.layout import PARTIES
 from probant.engine.intents.limits import rule_warnings
-from probant.engine.layout import PARTIES
 from probant.engine.limits.line import LimitLine
 from probant.engine.limits.parties import party_lines
 from probant.engine.limits.rules import rules_in_force

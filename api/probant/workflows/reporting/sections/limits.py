@@ -7,11 +7,11 @@ from decimal import Decimal
 
 from probant.book.release.release import Row
 from probant.engine.analysis_text import upper_first
+from probant.engine.compiler.lines import date_before
 from probant.engine.limits.line import Ids, LimitLine
 from probant.engine.limits.parties import party_lines
 from probant.engine.limits.rules import rules_in_force
 from probant.engine.limits.wording import rule_name, sentence
-from probant.engine.lines import date_before
 from probant.model.policy.limit_rules import BUILT_IN_RULES
 from probant.workflows.limits.excesses import register
 from probant.workflows.limits.reading import said

@@ -7,7 +7,7 @@ from datetime import timedelta
 from pathlib import Path
 
 from probant.engine.analysis_table import Table as Lines
-from probant.engine.totals import EXPOSURE
+from probant.engine.compiler.totals import EXPOSURE
 from probant.model.analysis import Analysis, Share
 from probant.model.answer import Answer
 from probant.model.errors import InputError

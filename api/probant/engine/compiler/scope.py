@@ -8,12 +8,12 @@ from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from probant.book.seeds import code_of
-from probant.engine.truth import Truth, every, negated, some
+from probant.engine.compiler.truth import Truth, every, negated, some
 from probant.model.fields import Field
 
 if TYPE_CHECKING:
     from probant.book.release.release import Book
-    from probant.engine.sources import Source
+    from probant.engine.compiler.relations import Source
 
 _LISTED_AT_MOST = 100  # A longer list travels as one parameter.
 

@@ -6,10 +6,10 @@ from decimal import Decimal
 from typing import Self
 
 from probant.book.release.release import Book, Row
-from probant.engine.layout import Layout, Slot
-from probant.engine.measures import Frame, Term, Terms
-from probant.engine.queries import fetch, remembered, render, run
-from probant.engine.scope import Scope
+from probant.engine.compiler.layout import Layout, Slot
+from probant.engine.compiler.measures import Frame, Term, Terms
+from probant.engine.compiler.queries import fetch, remembered, render, run
+from probant.engine.compiler.scope import Scope
 from probant.model.analysis import Analysis, Sum
 
 NOTHING = Decimal("0.00")

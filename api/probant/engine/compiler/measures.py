@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from probant.engine.sources import EXPOSURE, Source, Span
-from probant.engine.truth import every, some
+from probant.engine.compiler.relations import EXPOSURE, Source, Span
+from probant.engine.compiler.truth import every, some
 from probant.model.analysis import Blank, Condition, Count, Mean, Measure, Metric, Sum
 from probant.model.fields import Field
 from probant.model.policy import Policy

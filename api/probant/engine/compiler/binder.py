@@ -10,12 +10,22 @@ from typing import TYPE_CHECKING
 from probant.book.release.directory import Counterparty
 from probant.book.release.release import Book, Release
 from probant.book.seeds import code_of
-from probant.engine.layout import PARTIES
-from probant.engine.queries import run
+from probant.engine.compiler.layout import PARTIES
+from probant.engine.compiler.queries import run
+from probant.engine.compiler.relations import DEAL_KEY, FAMILY
+from probant.engine.compiler.scope import (
+    Bound,
+    Change,
+    Either,
+    Filter,
+    IsBlank,
+    Members,
+    Outside,
+    People,
+    Scope,
+    Values,
+)
 from probant.engine.refusal import Refused
-from probant.engine.scope import Bound, Change, Either, Filter, IsBlank, Members, Outside, People, Scope, Values
-from probant.engine.sources import DEAL_KEY, FAMILY
-from probant.engine.subjects import find_counterparty
 from probant.language.words import Words
 from probant.model.analysis import (
     All,
@@ -36,7 +46,7 @@ from probant.model.folding import plain
 from probant.model.units import NUMERIC, is_year, read_value
 
 if TYPE_CHECKING:
-    from probant.engine.lines import Result
+    from probant.engine.compiler.lines import Result
 
 OWN_FIELDS = {FAMILY.name: FAMILY}
 
@@ -114,7 +124,13 @@ class Binder:
         return json.dumps([one for key in keys for one in (key, *former.get(key, ()))])
 
     def named(self, text: str) -> Counterparty:
-        return find_counterparty(self.release.contents.directory, text, self.words)
+        words, found = self.words, self.release.contents.directory.find(text)
+        if not found:
+            raise Refused("unknown_counterparty", words.say("refusal.unknown_counterparty", name=text))
+        if len(found) > 1:
+            bearers = [f"{one.name} ({one.ids[0] if one.ids else one.key})" for one in found[:8]]
+            raise Refused("ambiguous", words.say("refusal.namesakes", name=text, bearers=words.listed(bearers)))
+        return found[0]
 
     def change(self, guess: Assumption, book: Book) -> Change:
         money = [one for one in self.release.policy.all_fields.values() if one.type == "money"]

@@ -7,10 +7,10 @@ from functools import cached_property
 from itertools import product
 
 from probant.book.release.release import Book
-from probant.engine.measures import Frame, Term, Terms
-from probant.engine.scope import Filter, Scope, columns_of
-from probant.engine.sources import DEAL_KEY, Bind, Source, Span, kinds_for
-from probant.engine.truth import Truth
+from probant.engine.compiler.measures import Frame, Term, Terms
+from probant.engine.compiler.relations import DEAL_KEY, Bind, Source, Span, kinds_for
+from probant.engine.compiler.scope import Filter, Scope, columns_of
+from probant.engine.compiler.truth import Truth
 from probant.model.analysis import Analysis
 from probant.model.fields import Field
 from probant.model.units import is_year

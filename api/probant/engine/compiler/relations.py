@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 from probant.book.release.deals import Bind as Bind
 from probant.book.release.deals import has_single_deals, parties, renumbered
 from probant.book.release.release import Book
-from probant.engine.scope import Change, Scope, columns_of, is_code
-from probant.engine.truth import ALWAYS, Truth, some
+from probant.engine.compiler.scope import Change, Scope, columns_of, is_code
+from probant.engine.compiler.truth import ALWAYS, Truth, some
 from probant.model.fields import Field, built_in_fields
 from probant.model.units import NUMERIC
 

@@ -11,12 +11,12 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from probant.book.release.release import Row
-from probant.engine.binding import Binder
-from probant.engine.layout import PARTIES, Layout, Slot
-from probant.engine.measures import Term
-from probant.engine.queries import bound, fetch
-from probant.engine.scope import Scope
-from probant.engine.sources import DEAL_KEY, FAMILY, Bind, Source, kinds_for
+from probant.engine.compiler.binder import Binder
+from probant.engine.compiler.layout import PARTIES, Layout, Slot
+from probant.engine.compiler.measures import Term
+from probant.engine.compiler.queries import bound, fetch
+from probant.engine.compiler.relations import DEAL_KEY, FAMILY, Bind, Source, kinds_for
+from probant.engine.compiler.scope import Scope
 from probant.model.analysis import All, Among, AnyOf, Blank, Compare, Condition, Not, Segment
 from probant.model.fields import Field
 from probant.model.units import read_value

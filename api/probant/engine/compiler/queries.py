@@ -14,12 +14,12 @@ from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, Stric
 from probant.book.project import DBT_PROJECT
 from probant.book.release.deals import Pairing, parties
 from probant.book.release.release import Book, Row
-from probant.engine.measures import addend
-from probant.engine.scope import Scope, columns_of
-from probant.engine.sources import Bind, Kind, Source, kinds_for
+from probant.engine.compiler.measures import addend
+from probant.engine.compiler.relations import Bind, Kind, Source, kinds_for
+from probant.engine.compiler.scope import Scope, columns_of
 
 _TEMPLATES = Environment(
-    loader=FileSystemLoader([Path(__file__).with_name("sql"), DBT_PROJECT / "macros"]),
+    loader=FileSystemLoader([Path(__file__).parents[1] / "sql", DBT_PROJECT / "macros"]),
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,

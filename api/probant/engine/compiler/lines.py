@@ -12,13 +12,13 @@ from typing import Any, Literal, NamedTuple
 import duckdb
 
 from probant.book.release.release import Book, Release, Row
-from probant.engine.binding import OWN_FIELDS, Binder
-from probant.engine.layout import Layout, Slot
-from probant.engine.measures import Frame, Term, Terms
-from probant.engine.queries import fetch, remembered, render
-from probant.engine.recount import agrees, recount
+from probant.engine.compiler.binder import OWN_FIELDS, Binder
+from probant.engine.compiler.layout import Layout, Slot
+from probant.engine.compiler.measures import Frame, Term, Terms
+from probant.engine.compiler.queries import fetch, remembered, render
+from probant.engine.compiler.recount import agrees, recount
+from probant.engine.compiler.totals import Tally
 from probant.engine.refusal import Refused
-from probant.engine.totals import Tally
 from probant.language.words import Words
 from probant.model.analysis import Analysis
 from probant.model.fields import Field

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from probant.engine.compiler.layout import PARTIES
 from probant.engine.intent import STATED_ITEMS, Findings, subject_of
-from probant.engine.layout import PARTIES
 from probant.engine.limits.line import LimitLine
 from probant.engine.limits.parties import in_breach, party_lines, relatives
-from probant.engine.limits.picking import picked_lines
 from probant.engine.limits.rules import rules_in_force
+from probant.engine.limits.selection import picked_lines
 from probant.engine.limits.wording import sentence, title
 from probant.engine.notices import notice
 from probant.engine.request import LIST_LENGTH, Request
@@ -28,7 +28,7 @@ def mark_excesses(request: Request, findings: Findings) -> None:
                 over[line.number].excess = mark
 
 
-def other_breaches(request: Request, findings: Findings) -> list[Figure]:
+def find(request: Request, findings: Findings) -> list[Figure]:
     """Of those whom the answer judges. Asked who is over the limit, of the whole book, open verdicts on rules too."""
     is_of_all = request.plan.intent == "limit_breaches"
     if not (is_of_all or (request.plan.intent == "limits" and request.subjects) or _judged(request, findings)):

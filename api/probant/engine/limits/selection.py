@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from probant.book.release.release import Book
-from probant.engine.layout import PARTIES
+from probant.engine.compiler.layout import PARTIES
 from probant.engine.limits.line import Ids, LimitLine
 from probant.engine.limits.parties import party_lines, relatives
 from probant.engine.limits.rules import Rule, rules_in_force
