@@ -11,7 +11,8 @@ import click
 
 from probant.cli.printing import grouped, inert, print_table, say
 from probant.engine.analysis_table import Table
-from probant.engine.limits.wording import quantity, rule_name
+from probant.engine.limits.wording import rule_name
+from probant.engine.quantities import quantity, range_cell
 from probant.language.words import words_in
 from probant.model.answer import Answer, Figure
 from probant.model.passage import Passage
@@ -148,12 +149,11 @@ def _print_limits(answer: Answer) -> None:
             return "" if number is None or figure.fault else quantity(words, number, figure.unit)
 
         is_exact = figure.low == figure.high == figure.value or figure.fault
-        ends = {name: text for name in ("low", "high") if (text := said(getattr(figure, name)))}
         marks = [figure.status, "near" if figure.early_warning else None, figure.excess and figure.excess.state]
         return (
             *(rule_name(words, figure.rule) or _code(figure.name, language), figure.label or figure.subject),
             *((figure.keys or {}).get("date"), said(figure.value)),
-            "" if is_exact else words.say(f"table.range_{'_'.join(ends) or 'open'}", **ends),
+            "" if is_exact else range_cell(words, said, figure.low, figure.high),
             ("≥ " if figure.bound == "min" else "") + said(figure.limit),
             "" if figure.utilisation is None or figure.name != "limit" else words.percent(figure.utilisation),
             ", ".join(_words(one, language) for one in marks if one),

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
-from probant.engine.analysis_text import lines_of, quantity, upper_first
+from probant.engine.analysis_text import lines_of, measured
+from probant.engine.quantities import range_cell, upper_first
 from probant.language.words import Words
 from probant.model.answer import Answer, Figure
 from probant.model.plan import Plan
@@ -25,9 +26,8 @@ class Cell:
     @property
     def range(self) -> str:
         """Blank where nothing is in doubt."""
-        ends = {name: self._said(end) for name in ("low", "high") if (end := getattr(self.figure, name)) is not None}
-        is_exact = self.figure.low == self.figure.high == self.figure.value
-        return "" if is_exact else self.words.say(f"table.range_{'_'.join(ends) or 'open'}", **ends)
+        low, high = self.figure.low, self.figure.high
+        return "" if low == high == self.figure.value else range_cell(self.words, self._said, low, high)
 
     @property
     def actual(self) -> str:
@@ -38,7 +38,7 @@ class Cell:
         return "" if self.figure.covered in (None, 1) else self.words.percent(self.figure.covered or Decimal(0))
 
     def _said(self, number: Decimal) -> str:
-        return quantity(number, self.figure, self.plan, self.words, with_currency=False)
+        return measured(number, self.figure, self.plan, self.words, with_currency=False)
 
 
 @dataclass(frozen=True)

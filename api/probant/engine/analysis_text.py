@@ -1,17 +1,18 @@
-"""An analysis in sentences, and each of its numbers in its own unit."""
+"""An analysis in sentences."""
 
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from itertools import groupby
 
-from probant.engine.compiler.layout import PARTIES, Layout
-from probant.engine.figures import within
+from probant.engine.compiler.layout import Layout
 from probant.engine.intent import STATED_ITEMS, Findings
+from probant.engine.quantities import is_money, quantity, upper_first, within
 from probant.engine.request import Request
 from probant.language.rendering import condition_text, field_name, measure_name, value_label
 from probant.language.words import Words
 from probant.model.analysis import Measure, Metric, Segment
 from probant.model.answer import Figure, Headings
+from probant.model.fields import PARTIES
 from probant.model.plan import Plan
 
 _TOLD_WHOLE = 13  # A year of month-ends.
@@ -69,7 +70,7 @@ def spellings(request: Request, findings: Findings) -> Iterator[str]:
     yield from (label for line in headings.lines[:_TOLD_WHOLE] for label in line)
     for figure in findings.figures:
         numbers = (figure.value, figure.low, figure.high, figure.actual)
-        yield from (quantity(one, figure, request.plan, words) for one in numbers if one is not None)
+        yield from (measured(one, figure, request.plan, words) for one in numbers if one is not None)
         yield words.percent(figure.covered or Decimal(0))
 
 
@@ -108,22 +109,14 @@ def lines_of(figures: Iterable[Figure]) -> Iterator[list[Figure]]:
     return (list(line) for _, line in groupby(figures, line_number))
 
 
-def quantity(number: Decimal, figure: Figure, plan: Plan, words: Words, *, with_currency: bool = True) -> str:
-    """A rate as a rate, and a move with its sign. A rate moves by points."""
+def measured(number: Decimal, figure: Figure, plan: Plan, words: Words, *, with_currency: bool = True) -> str:
+    """A number of one of its figures. A move has its sign."""
     measure = plan.measures[figure.measure or 0]
-    sign = "+" if measure.kind in ("change", "growth") and number > 0 else ""
-    if figure.unit == "ratio":
-        places = max(2, min(6, -1 - number.adjusted())) if number else 2
-        key = "format.points" if _is_a_change(measure) else "format.percent"
-        return words.say(key, number=sign + words.number(number * 100, places))
-    if figure.unit.isupper() and len(figure.unit) == 3 and measure.kind != "count":
-        return words.money(number, figure.unit, signed=bool(sign)) if with_currency else sign + words.number(number, 2)
-    text = sign + words.number(number, 0 if number == int(number) else 2)
-    return words.say(f"format.{figure.unit}", number=text) if figure.unit in ("days", "years") else text
-
-
-def upper_first(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    unit = "number" if measure.kind == "count" and is_money(figure.unit) else figure.unit
+    signed = measure.kind in ("change", "growth")
+    if is_money(unit) and not with_currency:
+        return "+" * (signed and number > 0) + words.number(number, 2)
+    return quantity(words, number, unit, is_gap=_is_a_change(measure), signed=signed)
 
 
 def _is_a_change(measure: Measure) -> bool:
@@ -134,7 +127,7 @@ def _stated(request: Request, figure: Figure) -> str:
     words = request.words
 
     def said(number: Decimal) -> str:
-        return quantity(number, figure, request.plan, words)
+        return measured(number, figure, request.plan, words)
 
     text = within(words, said, figure.value, figure.low, figure.high)
     if figure.actual is not None:

@@ -12,11 +12,10 @@ from probant.engine.compiler.queries import run
 from probant.language.words import Words
 from probant.model.analysis import All, AnyOf, Condition, In, Not
 from probant.model.answer import Figure, Notice
-from probant.model.fields import Field, Fields, value_key
+from probant.model.fields import PARTIES, Field, Fields, value_key
 from probant.model.plan import Plan
 
 BREAKS_TOLD = 5
-NAMING = ("counterparty", "group")
 
 
 @dataclass(frozen=True)
@@ -114,7 +113,7 @@ def _holds(condition: Condition, values: Mapping[str, str | None], known: Fields
     if isinstance(condition, In):
         field = known.get(condition.field)
         # A name has many spellings, and what a break lacks may be anyone's.
-        if not field or field.name in NAMING or not (value := values.get(field.name)):
+        if not field or field.name in PARTIES or not (value := values.get(field.name)):
             return None
         return value_key(value) in {value_key(_code(field, text)) for text in condition.in_}
     if isinstance(condition, Not):

@@ -10,11 +10,11 @@ from pydantic import BaseModel, Field
 from probant.book.catalog import ENTERED
 from probant.book.release.release import Book, Row
 from probant.book.release.rows import column_label, select_rows
-from probant.engine.analysis_text import upper_first
 from probant.engine.compiler.queries import render
 from probant.engine.compiler.relations import EXPOSURE
 from probant.engine.intent import Trail
 from probant.engine.intents import INTENTS
+from probant.engine.quantities import upper_first
 from probant.engine.request import Request
 from probant.model.answer import Figure
 from probant.model.fields import Field as BookField

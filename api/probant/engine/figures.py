@@ -1,6 +1,5 @@
 """Making figures, and saying one in a sentence."""
 
-from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any
 
@@ -8,9 +7,10 @@ from probant.book.release.release import Row
 from probant.engine.compiler.queries import run
 from probant.engine.compiler.scope import Scope
 from probant.engine.fitness import vetted_row
+from probant.engine.quantities import within
 from probant.engine.request import Request
 from probant.engine.verdicts import fields_of_verdict
-from probant.language.words import CENT, Words
+from probant.language.words import CENT
 from probant.model.answer import Figure
 
 Range = tuple[Decimal, Decimal | None, Decimal | None]
@@ -65,22 +65,6 @@ def with_range(
 ) -> str:
     words = request.words
     return within(words, lambda amount: words.money(amount, request.currency, signed=signed), value, low, high)
-
-
-def within(
-    words: Words, say: Callable[[Decimal], str], value: Decimal, low: Decimal | None, high: Decimal | None
-) -> str:
-    said = {name: say(end) for name, end in (("value", value), ("low", low), ("high", high)) if end is not None}
-    if low == high == value:
-        return said["value"]
-    shape = (
-        ("between" if high is not None else "at_least")
-        if low is not None
-        else "at_most"
-        if high is not None
-        else "open"
-    )
-    return words.say(f"range.{shape}", **said)
 
 
 def trimmed(number: Decimal, places: int) -> Decimal:

@@ -9,7 +9,7 @@ from typing import Any
 from probant.book.release.directory import Counterparty, Directory
 from probant.book.release.release import Book, Release
 from probant.engine.compiler.binder import Binder
-from probant.engine.compiler.lines import Result, binder_for, date_before, require_fields, work_out
+from probant.engine.compiler.lines import Result, binder_for, require_fields, work_out
 from probant.engine.compiler.relations import FAMILY
 from probant.engine.compiler.scope import People, Scope
 from probant.engine.compiler.totals import EXPOSURE, Total
@@ -18,6 +18,7 @@ from probant.engine.subjects import Subject, subject_in
 from probant.language.words import Words
 from probant.model.analysis import Analysis, Condition, In, Measure, Not, all_of
 from probant.model.errors import InputError
+from probant.model.fields import PARTIES
 from probant.model.plan import Plan
 from probant.model.units import Checker
 
@@ -46,11 +47,7 @@ class Request:
                     self.field_name(name),
                     "by" if name in self.plan.keys else "only" if name in self.plan.only else "except",
                 )
-            if self.plan.intent == "breakdown" and self.field_name(self.plan.keys[0]) in (
-                "counterparty",
-                "group",
-                "deal",
-            ):
+            if self.plan.intent == "breakdown" and self.field_name(self.plan.keys[0]) in (*PARTIES, "deal"):
                 raise InputError(
                     f"by: a breakdown is not by {self.plan.by}.", "Use top_counterparties, or an analysis."
                 )
@@ -140,7 +137,7 @@ class Request:
     def scope_in(self, book: Book, earlier: date | None = None) -> Scope:
         fields = list(self.binder.fields_of([self.where]))
         require_fields(book, fields, self.words)
-        earlier = earlier or date_before(self.release, book.date)
+        earlier = earlier or self.release.date_before(book.date)
         looks_back = earlier and any(one.origin == "earlier" for one in fields)
         return self.binder.scope(self.where, book, self.book_at(earlier) if earlier and looks_back else None)
 

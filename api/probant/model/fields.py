@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 FieldType = Literal["money", "fraction", "number", "date", "category", "ordered"]
 Origin = Literal["core", "cell", "derived", "earlier"]
 LANGUAGES = ("en", "fr")
+PARTIES = ("counterparty", "group")
 CODED = ("product", "country", "sector")  # The core categories whose usual spellings map to codes.
 # Cells that name, value or cover a row, and are no field of their own.
 _OTHER_CELLS = ("amount", "as of", "exposure id", "lei", "counterparty id", "guarantor", "exempt")

@@ -7,7 +7,6 @@ from datetime import date
 from typing import Any
 
 from probant.book.release.release import Book, Release
-from probant.engine.compiler.lines import date_before
 from probant.model.answer import Answer
 from probant.model.errors import InputError
 from probant.model.plan import Language, Plan
@@ -167,7 +166,7 @@ def following(plan: Plan, release: Release) -> Plan:
     latest = release.dates[-1]
     if plan.date not in (None, latest):
         return plan
-    before = str(date_before(release, latest))
+    before = str(release.date_before(latest))
 
     def undated(part: dict[str, Any]) -> dict[str, Any]:
         if not ("intent" in part or "measures" in part) or part.get("date", str(latest)) != str(latest):

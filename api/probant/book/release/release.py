@@ -156,6 +156,9 @@ class Release:
                     self._books[day] = Book(self, day)
         return self._books[day]
 
+    def date_before(self, day: date) -> date | None:
+        return max((known for known in self.dates if known < day), default=None)
+
     def _lay_out(self, day: date) -> None:
         schema, in_memory = schema_of(day), self._warm and day == self.dates[-1]
         statements = [f"create schema if not exists {schema}"]

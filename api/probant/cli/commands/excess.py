@@ -7,7 +7,7 @@ from pydantic import ValidationError
 
 from probant.cli.options import ISO_DATE, author_option, json_option, with_workspace
 from probant.cli.printing import print_json, print_table, say
-from probant.engine.limits.wording import quantity
+from probant.engine.quantities import quantity
 from probant.language.words import words_in
 from probant.model.errors import InputError
 from probant.service import Service

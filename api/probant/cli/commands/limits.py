@@ -11,7 +11,8 @@ from probant.cli.options import ISO_DATE, date_option, json_option, local_user, 
 from probant.cli.policy_edits import say_outcome
 from probant.cli.printing import print_json, print_table, say
 from probant.engine.limits.rules import Rule
-from probant.engine.limits.wording import quantity, sentence
+from probant.engine.limits.wording import sentence
+from probant.engine.quantities import quantity
 from probant.language.words import words_in
 from probant.model.errors import InputError
 from probant.model.plan import Plan

@@ -10,7 +10,6 @@ from typing import TYPE_CHECKING
 from probant.book.release.directory import Counterparty
 from probant.book.release.release import Book, Release
 from probant.book.seeds import code_of
-from probant.engine.compiler.layout import PARTIES
 from probant.engine.compiler.queries import run
 from probant.engine.compiler.relations import DEAL_KEY, FAMILY
 from probant.engine.compiler.scope import (
@@ -41,7 +40,7 @@ from probant.model.analysis import (
     Part,
     Segment,
 )
-from probant.model.fields import Field
+from probant.model.fields import PARTIES, Field
 from probant.model.folding import plain
 from probant.model.units import NUMERIC, is_year, read_value
 

@@ -12,10 +12,9 @@ from probant.engine.compiler.relations import DEAL_KEY, Bind, Source, Span, kind
 from probant.engine.compiler.scope import Filter, Scope, columns_of
 from probant.engine.compiler.truth import Truth
 from probant.model.analysis import Analysis
-from probant.model.fields import Field
+from probant.model.fields import PARTIES, Field
 from probant.model.units import is_year
 
-PARTIES = ("counterparty", "group")
 _MOST_RANKED = 10_000
 _ENDS = ("low", "high")
 

@@ -160,10 +160,6 @@ def binder_for(release: Release, words: Words, day: date | None, inner: list[Res
     return Binder(release, words, day or release.dates[-1], members_of)
 
 
-def date_before(release: Release, day: date) -> date | None:
-    return max((known for known in release.dates if known < day), default=None)
-
-
 def lacking(book: Book, fields: list[Field]) -> Field | None:
     """A field that no source has in this book. A book with no kept row lacks nothing."""
     is_empty = not any(source.rows_kept for source in book.entry.sources.values())
@@ -201,9 +197,7 @@ def _lay_out(analysis: Analysis, binder: Binder, inner: list[Result], options: d
         raise Refused("no_data", words.say("refusal.no_tier1", date=words.day(day)))
 
     def earlier(one: date | None) -> date | None:
-        return one and (
-            analysis.since if analysis.since and one == day and not is_series else date_before(release, one)
-        )
+        return one and (analysis.since if analysis.since and one == day and not is_series else release.date_before(one))
 
     days, left_out = [day], []
     if analysis.since:

@@ -12,13 +12,13 @@ from decimal import Decimal
 
 from probant.book.release.release import Row
 from probant.engine.compiler.binder import Binder
-from probant.engine.compiler.layout import PARTIES, Layout, Slot
+from probant.engine.compiler.layout import Layout, Slot
 from probant.engine.compiler.measures import Term
 from probant.engine.compiler.queries import bound, fetch
 from probant.engine.compiler.relations import DEAL_KEY, FAMILY, Bind, Source, kinds_for
 from probant.engine.compiler.scope import Scope
 from probant.model.analysis import All, Among, AnyOf, Blank, Compare, Condition, Not, Segment
-from probant.model.fields import Field
+from probant.model.fields import PARTIES, Field
 from probant.model.units import read_value
 
 _OPPOSITES = {">": "<=", ">=": "<", "<": ">=", "<=": ">"}

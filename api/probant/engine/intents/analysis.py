@@ -4,7 +4,6 @@ from collections.abc import Hashable, Iterable, Iterator
 from decimal import Decimal
 
 from probant.engine.analysis_text import headings_of, spellings, statement
-from probant.engine.compiler.layout import PARTIES
 from probant.engine.compiler.lines import Line, Result
 from probant.engine.compiler.relations import EXPOSURE
 from probant.engine.compiler.scope import Either, Filter, IsBlank, Scope
@@ -15,6 +14,7 @@ from probant.engine.request import Request
 from probant.language.rendering import field_name
 from probant.model.analysis import Measure, Metric, Sum
 from probant.model.answer import Figure, Notice
+from probant.model.fields import PARTIES
 from probant.model.units import unit_of
 
 MOST_LINES = 1000

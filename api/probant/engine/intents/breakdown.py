@@ -6,6 +6,7 @@ from probant.engine.compiler.scope import IsBlank, Values
 from probant.engine.compiler.totals import EXPOSURE
 from probant.engine.figures import ranged, share_figure
 from probant.engine.intent import STATED_ITEMS, Findings, Intent, Trail
+from probant.engine.quantities import upper_first
 from probant.engine.request import LIST_LENGTH, Request
 from probant.model.answer import Figure
 
@@ -26,7 +27,7 @@ class Breakdown(Intent):
             key = "breakdown.item" if figure.share else "list.item"
             share = words.percent(figure.share) if figure.share else ""
             label = words.label(field, figure.subject)
-            label = label[0].upper() + label[1:] if label != figure.subject else label
+            label = upper_first(label) if label != figure.subject else label
             yield words.say(key, subject=label, value=ranged(request, figure), share=share)
         if len(findings.figures) > STATED_ITEMS:
             yield words.say("list.more")

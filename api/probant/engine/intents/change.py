@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from probant.book.release.release import Book
-from probant.engine.compiler.lines import Result, date_before
+from probant.engine.compiler.lines import Result
 from probant.engine.compiler.queries import run
 from probant.engine.compiler.scope import Scope
 from probant.engine.compiler.totals import EXPOSURE, total_of
@@ -65,7 +65,7 @@ class Change(Intent):
 
 def since_of(request: Request) -> date:
     words, day = request.words, request.book.date
-    since = request.plan.since or date_before(request.release, day)
+    since = request.plan.since or request.release.date_before(day)
     if since is None:
         raise Refused("no_data", words.say("refusal.no_earlier_date", date=words.day(day)))
     if since >= day:

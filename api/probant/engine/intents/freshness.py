@@ -9,6 +9,7 @@ from probant.engine.compiler.queries import run
 from probant.engine.compiler.scope import Scope
 from probant.engine.figures import count_figure, ratio
 from probant.engine.intent import Check, Findings, Intent
+from probant.engine.quantities import upper_first
 from probant.engine.request import Request
 from probant.model.answer import Figure
 
@@ -39,7 +40,7 @@ class Freshness(Intent):
             yield (
                 words.say("freshness.of", subject=age.subject, sentence=sentence)
                 if age.subject
-                else (sentence[0].upper() + sentence[1:])
+                else upper_first(sentence)
             )
         measured = {figure.key for figure in findings.figures}
         yield from (

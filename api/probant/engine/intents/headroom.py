@@ -17,6 +17,7 @@ from probant.engine.limits.party_rooms import party_rooms
 from probant.engine.limits.rule_rooms import Room, rule_rooms
 from probant.engine.limits.rules import rules_in_force
 from probant.engine.notices import notice, weak_subjects
+from probant.engine.quantities import quantity
 from probant.engine.refusal import Refused
 from probant.engine.request import Request, everyone_of
 from probant.engine.subjects import Subject
@@ -199,12 +200,12 @@ def _largest(request: Request, trial: Trial) -> str:
 
 def _room(request: Request, room: Room, figure: Figure) -> str:
     words = request.words
-    limit, value = wording.quantity(words, figure.limit or NOTHING, figure.unit), wording.ranged(words, figure)
+    limit, value = quantity(words, figure.limit or NOTHING, figure.unit), wording.ranged(words, figure)
     if figure.fault:
         return words.say("headroom.fault", name=wording.title(request.words, figure), cause=figure.fault.rstrip("."))
     if figure.rule:
         value = wording.ranged(words, figure, is_gap=True)
-        after = wording.quantity(words, room.after.ends.value, figure.unit)
+        after = quantity(words, room.after.ends.value, figure.unit)
         said = words.say(
             f"headroom.rule_{figure.bound}",
             value=value,
@@ -226,7 +227,7 @@ def _assumptions(request: Request, deal: Deal) -> Iterator[str]:
     def said(name: str, value: str | Decimal | date | None) -> str:
         if isinstance(value, Decimal):
             kind = contents.policy.all_fields[name].type
-            text = wording.quantity(words, value, {"fraction": "ratio", "money": request.currency}.get(kind, "number"))
+            text = quantity(words, value, {"fraction": "ratio", "money": request.currency}.get(kind, "number"))
         else:
             text = words.day(value) if isinstance(value, date) else value_label(name, value, contents, words.language)
         return words.say("headroom.field", name=field_name(name, contents, words.language), value=text)

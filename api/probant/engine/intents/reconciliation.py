@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from probant.book.release.release import Row
-from probant.engine.breaks import NAMING, Balance, breaks_of, conditions_of, may_meet, outside_ledger
+from probant.engine.breaks import Balance, breaks_of, conditions_of, may_meet, outside_ledger
 from probant.engine.compiler.queries import run
 from probant.engine.compiler.scope import Outside, Scope
 from probant.engine.compiler.totals import total_of
@@ -15,6 +15,7 @@ from probant.engine.refusal import Refused
 from probant.engine.request import Request
 from probant.model.analysis import All, AnyOf, In, Not, all_of
 from probant.model.answer import Figure
+from probant.model.fields import PARTIES
 from probant.model.plan import Plan
 
 _MOST_LINES = 1000
@@ -72,7 +73,7 @@ def _lines(request: Request) -> list[tuple[Balance, Row]]:
     words, fields, lines = request.words, request.book.policy.all_fields, _every_line(request)
     if not lines:
         raise Refused("no_data", words.say("reconciliation.no_ledger", date=words.day(request.book.date)))
-    keyed = [name for name in max(lines, key=lambda one: len(one[0].keys))[0].keys if name not in NAMING]
+    keyed = [name for name in max(lines, key=lambda one: len(one[0].keys))[0].keys if name not in PARTIES]
     keyed = [name for name in keyed if all(name in line.keys for line, _ in lines)]
     for part in (part for condition in conditions_of(request.plan) for part in condition.walk()):
         if not isinstance(part, All | AnyOf | Not) and not (

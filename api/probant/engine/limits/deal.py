@@ -7,14 +7,13 @@ from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
 from functools import cached_property
 
 from probant.book.seeds import region_of
-from probant.engine.compiler.layout import PARTIES
 from probant.engine.compiler.queries import run
 from probant.engine.limits.extra_row import ZERO, ExtraRow, Span
 from probant.engine.refusal import Refused
 from probant.engine.request import Request
 from probant.engine.subjects import Subject, subject_in
 from probant.language.words import CENT
-from probant.model.fields import Field
+from probant.model.fields import PARTIES, Field
 from probant.model.units import read_value
 
 Value = str | Decimal | date | None

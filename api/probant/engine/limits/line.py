@@ -5,14 +5,15 @@ from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 from typing import Any, Self
 
-from probant.engine.compiler.layout import PARTIES
 from probant.engine.compiler.lines import Ends
 from probant.engine.figures import trimmed
 from probant.engine.fitness import unfit_cause
+from probant.engine.quantities import is_money
 from probant.engine.request import Request
 from probant.engine.verdicts import WORST_FIRST
 from probant.language.rendering import field_name, value_label
 from probant.model.answer import ExcessMark, ExcessState, Figure, Status
+from probant.model.fields import PARTIES
 from probant.model.policy.limit_rules import LimitRule
 from probant.store.excesses import Excess
 
@@ -133,7 +134,3 @@ class LimitLine:
         # A limit that was eased since then gives no more than was approved, and one that was cut gives less.
         eased = max(Decimal(0), (excess.limit - self.limit) if self.is_floor else (self.limit - excess.limit))
         return "approved" if self.least_room is not None and eased - self.least_room <= excess.amount else "outgrown"
-
-
-def is_money(unit: str) -> bool:
-    return len(unit) == 3 and unit.isupper()

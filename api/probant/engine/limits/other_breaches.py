@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from probant.engine.compiler.layout import PARTIES
 from probant.engine.intent import STATED_ITEMS, Findings, subject_of
 from probant.engine.limits.line import LimitLine
 from probant.engine.limits.parties import in_breach, party_lines, relatives
@@ -13,6 +12,7 @@ from probant.engine.notices import notice
 from probant.engine.request import LIST_LENGTH, Request
 from probant.model.analysis import In
 from probant.model.answer import Figure, Notice
+from probant.model.fields import PARTIES
 from probant.model.policy.limit_rules import BUILT_IN_RULES, LEGAL
 
 _RULES_OF_ROOMS = {"group_headroom": "group", "crr_headroom": LEGAL}

@@ -6,7 +6,6 @@ from decimal import Decimal
 from functools import cache
 from itertools import product
 
-from probant.engine.compiler.layout import PARTIES
 from probant.engine.compiler.lines import Result
 from probant.engine.compiler.totals import EXPOSURE
 from probant.engine.limits.deal import NEW, Deal
@@ -16,6 +15,7 @@ from probant.engine.limits.rules import Rule
 from probant.engine.limits.sums import Sums, hull
 from probant.model.analysis import Ratio
 from probant.model.answer import Status
+from probant.model.fields import PARTIES
 
 _LARGEST_CENTS = 10**17
 _OF_TIER1 = Ratio(ratio=(EXPOSURE, "tier1"))

@@ -7,7 +7,7 @@ from decimal import Decimal
 from functools import cached_property, partial
 
 from probant.book.release.release import Book
-from probant.engine.compiler.layout import PARTIES, Layout
+from probant.engine.compiler.layout import Layout
 from probant.engine.compiler.lines import Ends, Line, Result
 from probant.engine.compiler.queries import remembered
 from probant.engine.limits.extra_row import FAR, ZERO, ExtraRow, Maybe, Span, every
@@ -20,7 +20,7 @@ from probant.engine.subjects import subject_in
 from probant.engine.verdicts import verdict_of
 from probant.model.analysis import Having
 from probant.model.errors import InputError
-from probant.model.fields import Field
+from probant.model.fields import PARTIES, Field
 from probant.model.policy.limit_rules import LimitRule, in_force
 from probant.model.units import Checker, UnknownNameError, unit_of
 

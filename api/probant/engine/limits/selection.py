@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import product
 
 from probant.book.release.release import Book
-from probant.engine.compiler.layout import PARTIES
 from probant.engine.limits.line import Ids, LimitLine
 from probant.engine.limits.parties import party_lines, relatives
 from probant.engine.limits.rules import Rule, rules_in_force
@@ -13,6 +12,7 @@ from probant.engine.refusal import Refused
 from probant.engine.request import Request
 from probant.engine.subjects import subject_in
 from probant.model.analysis import Analysis, Condition, Count, In, all_of
+from probant.model.fields import PARTIES
 from probant.model.folding import fold
 from probant.model.policy.limit_rules import BUILT_IN_RULES, LEGAL
 

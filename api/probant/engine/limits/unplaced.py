@@ -4,9 +4,10 @@ from collections import defaultdict
 from decimal import Decimal
 
 from probant.book.release.release import Book
-from probant.engine.breaks import NAMING, Balance, breaks_of
+from probant.engine.breaks import Balance, breaks_of
 from probant.engine.compiler.totals import nameless_rows
 from probant.engine.limits.extra_row import FAR, ZERO, ExtraRow, Span
+from probant.model.fields import PARTIES
 
 
 def rows_of_breaks(book: Book) -> list[ExtraRow]:
@@ -33,7 +34,7 @@ def _size(one: Balance, side: str) -> Decimal:
 
 
 def _row(book: Book, one: Balance, amount: Decimal) -> ExtraRow:
-    known = {name: frozenset[str | None]([value]) for name, value in one.keys.items() if name not in NAMING}
+    known = {name: frozenset[str | None]([value]) for name, value in one.keys.items() if name not in PARTIES}
     numbers = {"exposure": Span(None, min(amount, ZERO), max(amount, ZERO))}
     if amount < 0:  # Rows that should not be there take their other amounts with them.
         others = (field.name for field in book.policy.all_fields.values() if field.type == "money")

@@ -4,23 +4,11 @@ from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import partial
 
-from probant.engine.analysis_text import upper_first
-from probant.engine.figures import within
-from probant.engine.limits.line import is_money
+from probant.engine.quantities import quantity, upper_first, within
 from probant.engine.verdicts import with_causes, with_excess
 from probant.language.words import Words
 from probant.model.answer import Figure
 from probant.model.policy.limit_rules import BUILT_IN_RULES, LEGAL
-
-
-def quantity(words: Words, number: Decimal, unit: str, *, is_gap: bool = False) -> str:
-    if is_money(unit):
-        return words.money(number, unit)
-    if unit == "ratio":
-        places = max(2, min(6, -1 - number.adjusted())) if number else 2
-        return words.say("format.points" if is_gap else "format.percent", number=words.number(number * 100, places))
-    text = words.number(number, 0 if number == int(number) else 2)
-    return words.say(f"format.{unit}", number=text) if unit in ("days", "years") else text
 
 
 def ranged(words: Words, figure: Figure, *, is_gap: bool = False) -> str:

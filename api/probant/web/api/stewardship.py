@@ -2,8 +2,6 @@
 
 import datetime
 import io
-import tempfile
-from pathlib import Path
 
 from flask import Response, request
 from flask_openapi3.blueprint import APIBlueprint
@@ -21,7 +19,7 @@ from probant.workflows.stewardship.decisions import Decision, Words
 from probant.workflows.stewardship.doubts.doubt import Kind
 from probant.workflows.stewardship.ledger import LedgerEntry, State, read_ledger
 from probant.workflows.stewardship.review import Queue, review_queue
-from probant.workflows.stewardship.sheet import MOST_BYTES, MOST_ITEMS, SheetFormat, read_sheet, write_sheet
+from probant.workflows.stewardship.sheet import MOST_BYTES, MOST_ITEMS, SheetFormat, read_sent_sheet, write_sheet
 
 blueprint = APIBlueprint("stewardship", __name__, url_prefix="/api", abp_tags=[Tag(name="Stewardship")])
 UPLOADS = {"/api/review/sheet": MOST_BYTES}
@@ -114,12 +112,9 @@ def review_sheet(query: SheetQuery) -> Response:
 def load_review_sheet(query: Signed) -> Response:
     """Record the decisions in a filled-in sheet, sent as the body: all of them, or none."""
     signer = author(query.author)
-    with tempfile.TemporaryDirectory(prefix="probant-") as folder:
-        path = Path(folder) / "sheet"
-        is_form = request.mimetype == "multipart/form-data"
-        path.write_bytes(b"".join(file.read() for file in request.files.values()) if is_form else request.get_data())
-        decisions = read_sheet(path, "the sheet")
-    return reply(correcting.correct(service(), decisions, signer))
+    is_form = request.mimetype == "multipart/form-data"
+    content = b"".join(file.read() for file in request.files.values()) if is_form else request.get_data()
+    return reply(correcting.correct(service(), read_sent_sheet(content, "the sheet"), signer))
 
 
 @blueprint.get("/corrections", operation_id="list_corrections", responses={200: Ledger})

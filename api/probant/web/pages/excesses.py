@@ -6,7 +6,8 @@ from pydantic import ValidationError
 
 from probant.engine.limits.line import LimitLine
 from probant.engine.limits.selection import lines_asked
-from probant.engine.limits.wording import quantity, sentence
+from probant.engine.limits.wording import sentence
+from probant.engine.quantities import quantity
 from probant.engine.request import Request
 from probant.model.errors import InputError
 from probant.model.policy.limit_rules import LEGAL

@@ -6,7 +6,6 @@ from decimal import Decimal
 from typing import Any
 
 from probant.engine.catalog import MOST_VALUES, catalog_of
-from probant.engine.compiler.lines import date_before
 from probant.language.query import PARTIES, Json, Query, kind_of, negated
 from probant.language.rendering import value_label
 from probant.model.fields import Field
@@ -76,7 +75,7 @@ class Editor:
             yield "share", {"share": measure}
         if kind in ("change", "growth"):
             yield "abs", {"abs": measure}
-        elif date_before(book.release, book.date):
+        elif book.release.date_before(book.date):
             yield from ((one, {one: measure}) for one in ("change", "growth"))
         if book.policy.limits.tier1_at(book.date) and sees_all() and self.x.unit_of(self.place.at or 0) == "money":
             yield "tier1", {"ratio": [measure, "tier1"]}

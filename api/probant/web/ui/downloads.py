@@ -7,8 +7,7 @@ from itertools import islice
 from flask import Response
 
 from probant.book.spreadsheets import csv_line, write_workbook
-
-_WORKBOOK = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+from probant.web.api.files import XLSX
 
 
 def download(name: str, kind: str, table: Iterator[list[object]]) -> Response:
@@ -19,7 +18,7 @@ def download(name: str, kind: str, table: Iterator[list[object]]) -> Response:
         return Response(_csv(headers, table), headers=attached, mimetype="text/csv")
     workbook = io.BytesIO()
     write_workbook(workbook, "Probant", headers, table)
-    return Response(workbook.getvalue(), headers=attached, mimetype=_WORKBOOK)
+    return Response(workbook.getvalue(), headers=attached, mimetype=XLSX)
 
 
 def _csv(headers: list[str], rows: Iterator[list[object]]) -> Iterator[str]:

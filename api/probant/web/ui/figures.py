@@ -5,8 +5,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from probant.engine.analysis_table import Table
-from probant.engine.limits.line import is_money
-from probant.engine.limits.wording import quantity, rule_name
+from probant.engine.limits.wording import rule_name
+from probant.engine.quantities import is_money, quantity
 from probant.engine.verdicts import WORST_FIRST
 from probant.model.answer import Answer, Figure
 from probant.model.errors import ProbantError

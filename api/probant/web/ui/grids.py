@@ -3,12 +3,12 @@
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Literal, NamedTuple
 
 from probant.engine.analysis_table import Cell, Table
-from probant.engine.analysis_text import quantity
-from probant.engine.limits.line import is_money
+from probant.engine.analysis_text import measured
+from probant.engine.quantities import is_money, range_cell
 from probant.language.query import PARTIES
 from probant.model.fields import Field
 from probant.model.units import is_year
@@ -119,12 +119,11 @@ class Grid:
         figure, plan = next(one for one in self.table.answer.figures if one.measure == measure), self.table.plan
         if is_money(figure.unit):
             return formats.compact(number, signed=plan.measures[measure].kind == "change")
-        return quantity(number, figure, plan, self.table.words)
+        return measured(number, figure, plan, self.table.words)
 
     def brief_range(self, cell: Cell) -> str:
-        ends = {name: getattr(cell.figure, name) for name in ("low", "high")}
-        said = {name: self.brief(end, cell.figure.measure or 0) for name, end in ends.items() if end is not None}
-        return cell.range and self.table.words.say(f"table.range_{'_'.join(said) or 'open'}", **said)
+        brief = partial(self.brief, measure=cell.figure.measure or 0)
+        return cell.range and range_cell(self.table.words, brief, cell.figure.low, cell.figure.high)
 
     @cached_property
     def scale(self) -> Scale:

@@ -1,7 +1,7 @@
 """The measures, splits and filters that one book can answer."""
 
 from probant.book.release.release import Book
-from probant.engine.compiler.lines import date_before, lacking
+from probant.engine.compiler.lines import lacking
 from probant.language.query import EXPOSURE, Json
 from probant.model.analysis import Analysis
 from probant.model.errors import InputError
@@ -31,7 +31,7 @@ _CREDIT: list[Json] = [
 
 def is_loaded(book: Book, analysis: Analysis) -> bool:
     """Whether the book has its fields, and an earlier date where it needs one."""
-    checker, since = Checker(book.policy), date_before(book.release, book.date)
+    checker, since = Checker(book.policy), book.release.date_before(book.date)
     try:
         checker.analysis(analysis)
     except InputError:  # The policy does not declare the field, or gives it another type.

@@ -6,7 +6,6 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from probant.engine.compiler.layout import PARTIES
 from probant.engine.limits.line import Ids, LimitLine
 from probant.engine.limits.parties import party_lines
 from probant.engine.limits.rules import Rule, rules_in_force
@@ -18,6 +17,7 @@ from probant.language.words import words_in
 from probant.model.analysis import Text, Value
 from probant.model.answer import ExcessState, Figure, Number
 from probant.model.errors import InputError, NotFoundError
+from probant.model.fields import PARTIES
 from probant.model.folding import fold
 from probant.model.plan import Language
 from probant.model.policy.limit_rules import LEGAL

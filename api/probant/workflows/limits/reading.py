@@ -4,7 +4,7 @@ from datetime import date
 from decimal import Decimal
 
 from probant.book.release.contents import Contents
-from probant.engine.limits.line import is_money
+from probant.engine.quantities import is_money
 from probant.language.query import EXPOSURE, query_of
 from probant.language.questions import read_question, scan_question
 from probant.language.questions.quantities import Quantity

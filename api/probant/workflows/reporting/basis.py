@@ -1,21 +1,19 @@
 """What a pack or a check is about: one date of one release, in one language."""
 
-import tomllib
 from datetime import date
 from decimal import Decimal
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from probant.book.release.release import Row
 from probant.engine.figures import with_range
-from probant.engine.limits.line import is_money
-from probant.engine.limits.wording import quantity
-from probant.language.words import Words
+from probant.engine.quantities import is_money, quantity
 from probant.model.answer import Answer
 from probant.model.plan import Intent, Language, Plan
 from probant.service import Service
 from probant.workflows.limits.standing import request_on
+from probant.workflows.texts import words_with
 
 _OWN_LIMITS = """
     select subjects.*
@@ -41,7 +39,8 @@ class Basis:
 
     def __init__(self, service: Service, day: date | None, release_id: str | None, language: Language) -> None:
         self.service, self.release = service, service.release(release_id)
-        self.book, self.words, self.named_day = self.release.book(day), _words_in(language), day
+        self.book, self.named_day = self.release.book(day), day
+        self.words = words_with(Path(__file__).with_name("wording"), language, "pack_")
         self.currency = self.release.policy.reporting_currency
         self.tier1 = self.release.policy.limits.tier1_at(self.book.date)
         # As in answers, ages count from a date that is named, and else from today.
@@ -82,12 +81,3 @@ class Basis:
     def legal_groups(self) -> list[Row]:
         """The groups that are large, may be, or need a word for another reason."""
         return self.book.fetch(_LEGAL_LIMITS)
-
-
-@cache
-def _words_in(language: Language) -> Words:
-    """The sentences of answers, and the pack's own."""
-    words = Words(language)
-    tables = tomllib.loads((Path(__file__).with_name("wording") / f"{language}.toml").read_text("utf-8"))
-    words.sentences |= {f"pack_{table}.{key}": text for table in tables for key, text in tables[table].items()}
-    return words

@@ -7,16 +7,16 @@ from typing import Literal
 from pydantic import BaseModel, Field
 
 from probant.book.catalog import Delivery
-from probant.engine.analysis_text import upper_first
 from probant.engine.breaks import breaks_of, outside_ledger
-from probant.engine.compiler.layout import PARTIES
 from probant.engine.intents.limits import rule_warnings
 from probant.engine.limits.line import LimitLine
 from probant.engine.limits.parties import party_lines
 from probant.engine.limits.rules import rules_in_force
 from probant.engine.limits.wording import sentence, title
+from probant.engine.quantities import upper_first
 from probant.engine.verdicts import advice_on, cause_words, excess_words
 from probant.model.answer import Answer, ExcessMark, Number
+from probant.model.fields import PARTIES
 from probant.model.policy.limit_rules import LEGAL
 from probant.workflows.reporting.basis import Basis
 from probant.workflows.reporting.doubts import CheckDoubt, doubts_of, tally, told

@@ -12,7 +12,7 @@ import xlsxwriter
 
 from probant.book.spreadsheets import write_cell
 from probant.engine.figures import cents
-from probant.engine.limits.line import is_money
+from probant.engine.quantities import is_money
 from probant.workflows.reporting.basis import Basis
 from probant.workflows.reporting.document import Badge, Cell, Column, Kind, Pack, Quantity, Ranged, Table
 

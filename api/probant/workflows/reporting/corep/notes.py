@@ -1,8 +1,6 @@
 """What the working papers say of themselves: their words, their cautions, and the columns that they could not fill."""
 
-import tomllib
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 
 from probant.language.words import Words
@@ -11,6 +9,7 @@ from probant.workflows.reporting.article_394 import shadow_banks
 from probant.workflows.reporting.basis import Basis
 from probant.workflows.reporting.corep import columns as c
 from probant.workflows.reporting.corep.papers import Papers
+from probant.workflows.texts import words_with
 
 _NAMED_AT_MOST = 8
 _SPLITS = {"direct": c.DIRECT, "indirect": c.INDIRECT, "substituted": c.SUBSTITUTED}
@@ -23,14 +22,8 @@ _NEEDS = {
 }
 
 
-@cache
 def corep_words(language: Language) -> Words:
-    words = Words(language)
-    tables = tomllib.loads(Path(__file__).with_name(f"{language}.toml").read_text("utf-8"))
-    words.sentences = words.sentences | {
-        f"corep_{name}.{key}": text for name in tables for key, text in tables[name].items()
-    }
-    return words
+    return words_with(Path(__file__).parent, language, "corep_")
 
 
 def column_title(words: Words, code: int) -> str:

@@ -16,12 +16,8 @@ _MOVERS_PRINTED = 15
 _RESTATED_PRINTED = 50
 
 
-def date_before(basis: Basis) -> date | None:
-    return max((day for day in basis.release.dates if day < basis.book.date), default=None)
-
-
 def changes_section(basis: Basis, change: Answer) -> Section:
-    since, title = date_before(basis), basis.say("section.changes")
+    since, title = basis.release.date_before(basis.book.date), basis.say("section.changes")
     remarks = remarks_of(change, "sources_differ", "rows_left_out_before")
     if since is None:
         return Section("changes", title, [], [Badge(remark.text) for remark in remarks])

@@ -6,12 +6,11 @@ from datetime import date
 from decimal import Decimal
 
 from probant.book.release.release import Row
-from probant.engine.analysis_text import upper_first
-from probant.engine.compiler.lines import date_before
 from probant.engine.limits.line import Ids, LimitLine
 from probant.engine.limits.parties import party_lines
 from probant.engine.limits.rules import rules_in_force
 from probant.engine.limits.wording import rule_name, sentence
+from probant.engine.quantities import upper_first
 from probant.model.policy.limit_rules import BUILT_IN_RULES
 from probant.workflows.limits.excesses import register
 from probant.workflows.limits.reading import said
@@ -28,7 +27,7 @@ _TONES: dict[str, Tone] = {"approved": "warn", "awaiting": "undetermined", "outg
 
 
 def limits_section(basis: Basis) -> Section:
-    request, since = basis.request, date_before(basis.release, basis.book.date)
+    request, since = basis.request, basis.release.date_before(basis.book.date)
     now = _all_lines(basis, basis.book.date)
     before = {(one.rule, one.ids): one for lines in _all_lines(basis, since) for one in lines} if since else {}
     watched = [one for lines in now for one in _watched(basis, lines)]

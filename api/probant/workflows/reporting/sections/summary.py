@@ -11,14 +11,13 @@ from probant.workflows.reporting.basis import Basis
 from probant.workflows.reporting.check import Check, CheckFinding
 from probant.workflows.reporting.document import Badge, Cell, Headline, Kind, Quantity, Ranged, Section, Tone
 from probant.workflows.reporting.sections import marked, table
-from probant.workflows.reporting.sections.changes import date_before
 from probant.workflows.reporting.sources import deliveries_under, policy_digest
 
 _FINDINGS_PRINTED = 12
 
 
 def headlines(basis: Basis, check: Check, total: Answer, change: Answer) -> list[Headline]:
-    since = date_before(basis)
+    since = basis.release.date_before(basis.book.date)
     label = basis.say("headline.change", date=basis.words.day(since)) if since else basis.say("section.changes")
     large = basis.answer("large_exposures")
     has_large = basis.tier1 is not None and not (large.refusal and large.refusal.code == "no_data")

@@ -1,16 +1,15 @@
 """A doubt that is neither one row nor one name, and its words."""
 
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import Decimal
-from functools import cache
 from pathlib import Path
 from typing import Literal, get_args
 
 from probant.language.words import Words
 from probant.model.plan import Language
+from probant.workflows.texts import words_with
 
 Kind = Literal["rejected", "conflict", "doubtful", "name", "overlap", "lapsed", "total", "field", "code", "break"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -39,13 +38,9 @@ class Doubt:
         return words.counted(key, count, **slots) if isinstance(count, int) else words.say(key, **slots)
 
 
-@cache
 def doubt_words(language: Language) -> Words:
     """The sentences of answers, and those of doubts."""
-    words = Words(language)
-    tables = tomllib.loads(Path(__file__).with_name(f"{language}.toml").read_text("utf-8"))
-    words.sentences |= {f"{table}.{key}": text for table in tables for key, text in tables[table].items()}
-    return words
+    return words_with(Path(__file__).parent, language)
 
 
 def problem_label(code: str, language: Language) -> str:
