@@ -21,5 +21,5 @@ def telling_lapses(workspace: Workspace) -> Iterator[None]:
     from probant.workflows.stewardship.ledger import lapsing
 
     with closing(Store(workspace)) as store:
-        for line in lapsing(store, before, read_catalog(workspace)):
-            click.echo(inert(line), err=True)
+        for lapse in lapsing(store, before, read_catalog(workspace)):
+            click.echo(inert(str(lapse)), err=True)

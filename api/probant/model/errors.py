@@ -25,6 +25,12 @@ class NotFoundError(InputError):
     http_status = 404
 
 
+class ConflictError(InputError):
+    """What was asked for rests on a state that has changed since."""
+
+    http_status = 409
+
+
 class ForbiddenError(InputError):
     """What rests on the whole book, asked for by a person who is limited to some rows."""
 

@@ -7,9 +7,8 @@ from typing import Literal
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
-from probant.model.errors import InputError, NotFoundError
+from probant.model.errors import ConflictError, InputError, NotFoundError
 from probant.model.folding import fold
-from probant.model.worded import ConflictError
 from probant.store import audit
 from probant.store.database import Store
 
@@ -214,9 +213,16 @@ def _awaiting(connection: Connection, ids: Sequence[int], withdrawal: bool) -> l
     for one in found:
         if one.proposer is None:
             raise InputError(f"Correction {one.id} awaits no approval.", "`probant correct list` shows those that do.")
-        if bool(one.withdrawal_asked) != withdrawal:
-            key = "no_withdrawal_awaits" if withdrawal else "withdrawal_awaits"
-            raise ConflictError(key, number=one.id, who=one.proposer)
+        if withdrawal and not one.withdrawal_asked:
+            raise ConflictError(
+                f"Nobody asks to withdraw correction {one.id}: it awaits approval itself.",
+                "Leave out `--withdrawal`, or `withdrawal` in the API.",
+            )
+        if one.withdrawal_asked and not withdrawal:
+            raise ConflictError(
+                f"What awaits approval is {one.proposer}'s request to withdraw correction {one.id}.",
+                "To decide on that, say so: `--withdrawal`, or `withdrawal` in the API.",
+            )
     return found
 
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from probant.model.decoding import decode
-from probant.model.worded import WordedError
+from probant.model.errors import InputError
 from probant.store import audit
 from probant.store.database import Store
 from probant.store.files import flush
@@ -43,15 +43,15 @@ def save_policy(store: Store, text: str, seen: str, kind: str, user: str, told: 
         flush(path.parent)
     except OSError as error:
         staged.unlink(missing_ok=True)
-        raise WordedError("policy_unwritten", cause=error.strerror) from None
+        raise _unwritten(error.strerror) from None
     try:
         audit.record(store, kind, user, {**told, "staged": staged.name, "replaces": seen}, ref)
     except OSError as error:
-        raise WordedError("policy_unwritten", cause=error.strerror) from None
+        raise _unwritten(error.strerror) from None
     finally:
         fault = _settle(store, staged)
     if fault:
-        raise WordedError("policy_unwritten", cause=fault)
+        raise _unwritten(fault)
 
 
 def finish_saving(workspace: Workspace) -> None:
@@ -80,3 +80,10 @@ def _settle(store: Store, staged: Path) -> str:
     staged.unlink(missing_ok=True)
     flush(staged.parent)
     return fault
+
+
+def _unwritten(cause: str | None) -> InputError:
+    return InputError(
+        f"The policy could not be written ({cause}), and is as it was.",
+        "Check the workspace's free space and rights, then save again.",
+    )

@@ -8,7 +8,6 @@ from urllib.parse import quote
 
 from probant.model.errors import ProbantError
 from probant.model.policy.access import Role
-from probant.model.worded import WordedError
 from probant.web.callers import LOCAL_CALLER, Caller, Doorkeeper
 from probant.web.problems import MEDIA_TYPE, RequestError, log_fault, problem_body
 from probant.web.rate_limit import RateLimit
@@ -35,10 +34,6 @@ class TurnedAwayError(RequestError):
     def __init__(self, status: int, cause: str, next_step: str, headers: Mapping[str, str]) -> None:
         super().__init__(status, cause, next_step)
         self.headers = headers
-
-
-class TooLargeError(WordedError):
-    http_status = 413
 
 
 class Gate:
@@ -124,7 +119,8 @@ def _stranger(scope: Message, headers: Mapping[str, str]) -> TurnedAwayError:
 
 def _check_size(size: int, limit: int) -> None:
     if size > limit:
-        raise TooLargeError("too_large", megabytes=f"{limit / 2**20:.0f}", limit=limit)
+        next_step = f"Nothing was kept. Send at most {limit / 2**20:.0f} MB at a time."
+        raise RequestError(413, f"The request's body is over {limit:,} bytes.", next_step)
 
 
 def _page_about(error: ProbantError, scope: Message) -> Message:

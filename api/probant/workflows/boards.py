@@ -11,18 +11,28 @@ from probant.model.answer import Answer
 from probant.model.errors import InputError
 from probant.model.plan import Language, Plan
 from probant.model.policy.access import Role
-from probant.model.worded import WordedError
 from probant.service import Service
 from probant.store.boards import Board, Pin, all_boards, change_board
 
 MOST_PINS, LONGEST_NAME = 30, 120
-_STATUSES = {"unknown": 404, "no_pin": 404, "unnamed": 400, "no_figures": 400, "name_taken": 409, "full": 409}
+_FAULTS = {
+    "unknown": (404, "No board has this address."),
+    "no_pin": (404, "That answer is no longer on this board."),
+    "unnamed": (400, "A board needs a name."),
+    "no_figures": (400, "Only an answer about the book can be pinned."),
+    "name_taken": (409, "You have another board of that name."),
+    "full": (409, f"A board holds {MOST_PINS} answers at most."),
+    "read_only": (403, "An auditor only reads, and keeps no board."),
+    "not_yours": (403, "Only its owner changes this board."),
+    "in_pack": (403, "This board feeds the pack, so only a steward changes it."),
+    "stewards_only": (403, "Only a steward puts a board in the pack, once it is shared."),
+}
 
 
-class BoardError(WordedError):
+class BoardError(InputError):
     def __init__(self, fault: str) -> None:
-        super().__init__(f"board_{fault}", most=MOST_PINS)
-        self.http_status = _STATUSES.get(fault, 403)
+        self.http_status, cause = _FAULTS[fault]
+        super().__init__(cause)
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ import datetime
 from collections.abc import Iterable
 
 from probant.model.clearance import clearance_in
+from probant.model.errors import InputError
 from probant.model.policy.access import Role
-from probant.model.worded import WordedError
 from probant.store.database import Store
 from probant.store.tokens import Token, create_token
 
@@ -19,6 +19,9 @@ def issue_token(
         field, _, value = text.partition("=")
         wanted.setdefault(field.strip(), []).append(value)
     if wanted and role != "reader":
-        raise WordedError("limited_role", role=role)
+        raise InputError(
+            f"Only a reader can be limited to some rows: the work of the role {role} is on the whole book.",
+            "Choose the role reader, or set no limit.",
+        )
     clearance = clearance_in(wanted, store.workspace.policy().all_fields)
     return create_token(store, name, role, by=by, lifetime=datetime.timedelta(days), clearance=clearance)

@@ -1,11 +1,9 @@
 import re
 from decimal import Decimal
-from string import Formatter
 
 import pytest
 
 from probant.model.errors import InputError
-from probant.model.worded import messages
 from probant.workflows.policy.text import read_value, value_at, with_value
 
 RULE = {"name": "Cap", "plan": {"measures": [{"sum": "exposure"}], "by": ["country"]}, "max": 5}
@@ -46,9 +44,3 @@ def test_a_key_is_set_then_taken_out_in_any_layout_and_comments_stay(text, key, 
 def test_a_value_is_one_value(text):
     with pytest.raises(InputError, match="not a TOML value"):
         read_value(text)
-
-
-def test_each_message_has_both_languages_and_no_unfilled_slot():
-    for key, said in messages().items():
-        en, fr = ({part[1] for part in Formatter().parse(" ".join(said[one])) if part[1]} for one in ("en", "fr"))
-        assert fr <= en, key

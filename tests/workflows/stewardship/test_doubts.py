@@ -238,6 +238,6 @@ def test_a_withdrawal_would_lapse_the_corrections_of_its_delivery_alone(before):
     catalog = read_catalog(before.workspace)
     without = catalog.model_copy(deep=True)
     next(one for one in without.deliveries if (one.source, one.date) == ("undated", NOVEMBER)).state = "withdrawn"
-    assert lapsing(before.store, catalog, without) == [
+    assert list(map(str, lapsing(before.store, catalog, without))) == [
         "Correction 1, by ana, lapses: undated.csv, line 2: amount set to 150"
     ]

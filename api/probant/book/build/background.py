@@ -35,6 +35,13 @@ class Job(BaseModel):
     def is_under_way(self) -> bool:
         return self.state in ("starting", "running")
 
+    @property
+    def fault_and_output(self) -> tuple[str, str]:
+        """Our words, and apart from them what dbt or a bank's own tests said."""
+        if self.fault.startswith("dbt failed") or "\n" in self.fault:
+            return "dbt failed. Nothing was published, and the last release still stands.", self.fault
+        return self.fault, ""
+
 
 def start_build(workspace: Workspace, user: str) -> None:
     """Start one. If one is under way, it has read its inputs already, so it runs again before it ends."""

@@ -17,7 +17,6 @@ from probant.language.words import words_in
 from probant.model.errors import InputError
 from probant.model.plan import Plan
 from probant.model.policy.limit_rules import LimitRule
-from probant.model.worded import WordedError
 from probant.service import Service
 from probant.store.workspace import Workspace
 from probant.workflows.limits.drafting import draft_rule, rule_named, rule_setting
@@ -75,7 +74,10 @@ def add(
     if bare := next((one for one in lines if "=" not in one), None):
         raise InputError(f"--line {bare} gives no amount.", "Write it as KEY=AMOUNT, such as Italy=600m.")
     if not replace and rule_named(name, workspace.policy()):
-        raise WordedError("name_taken", name=name)
+        raise InputError(
+            f"A limit is already named “{name}”.",
+            "Edit that one, or choose another name. `probant limits add --replace` takes its place.",
+        )
     own = {key.strip(): {start: text} for key, _, text in (one.rpartition("=") for one in lines)}
     rule = draft_rule(name, plan, {start: threshold}, own, release.contents, language, is_floor=most is None)
     reading, request = said(plan, release.contents, language), request_on(release, service.store)
@@ -145,7 +147,7 @@ def show(workspace: Workspace, names: tuple[str, ...], day: date | None, since: 
 def remove(workspace: Workspace, name: str, reason: str) -> None:
     """Take a rule out of the policy. The audit log keeps it."""
     if not (rule := rule_named(name, workspace.policy())):
-        raise WordedError("no_such_limit", name=name)
+        raise InputError(f"No limit of the policy is named {name!r}.", "`probant limits list` shows them.")
     say_outcome(edit_policy(Service(workspace), [setting(*RULES, rule.name, to=None)], local_user(), reason))
 
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from probant.book.duck import connect
 from probant.book.macros import render
-from probant.model.worded import WordedError
+from probant.model.errors import InputError
 
 __all__ = ["read_amounts", "read_dates", "read_symbols"]
 
@@ -28,7 +28,7 @@ def typed_amount(text: str, decimal_mark: DecimalMark | None = None) -> Decimal:
     """One that a person gives as an option. A comma that may be either mark is not guessed."""
     (amount,) = read_amounts([text], decimal_mark or ".")
     if amount is None or (not decimal_mark and "," in text and marks_shown([text]) == ["open"]):
-        raise WordedError("not_a_number", text=text[:80])
+        raise InputError(f"“{text[:80]}” is not clearly an amount.", "Write it like 77000000.00 or 77 000 000,00.")
     return amount
 
 

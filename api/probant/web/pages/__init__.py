@@ -9,7 +9,7 @@ from probant.book.release.registry import NoReleaseError, current_id
 from probant.web.gate import TURNED_AWAY
 from probant.web.pages import documents, loading, review
 from probant.web.problems import MEDIA_TYPE
-from probant.web.ui import addresses, charts, faults, formats, labels, navigation, signing, texts
+from probant.web.ui import addresses, charts, formats, labels, messages, navigation, signing, texts
 from probant.web.views import service
 
 __all__ = ["UPLOADS", "add_pages"]
@@ -21,10 +21,9 @@ def add_pages(app: Flask) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(formats.FILTERS)
     app.jinja_env.filters.update(
-        {one.__name__: one for one in (labels.code_label, labels.kind_label, labels.correction, labels.upper_first)}
+        {one.__name__: one for one in (labels.code_label, labels.kind_label, labels.correction, texts.upper_first)}
     )
-    app.jinja_env.filters.update(told=faults.told, language_of=faults.language_of)
-    app.jinja_env.filters.update(without_commands=faults.without_commands)
+    app.jinja_env.filters.update(lapse=labels.lapse, told=messages.told, for_pages=messages.advised)
     app.jinja_env.globals.update(is_nameless=signing.is_nameless, given_name=signing.given_name)
     app.jinja_env.globals.update(
         t=texts.t,

@@ -3,7 +3,7 @@
 from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
-from probant.model.worded import WordedError
+from probant.model.errors import InputError
 from probant.store.boards import Board
 from probant.web.roles import needs
 from probant.web.ui import join_navigation, language
@@ -80,7 +80,7 @@ def change(board_id: str) -> ResponseReturnValue:
         case "delete":
             board = mine.delete(board_id)
         case _:
-            raise WordedError("no_part")
+            raise InputError("That part is no longer there.", "Go back, and reload the page.")
     return redirect(
         in_book(".page", board_id=board.id) if board.id in (one.id for one in mine.listed()) else in_book(".listing"),
         303,

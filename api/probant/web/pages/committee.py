@@ -9,6 +9,7 @@ from probant.web.roles import needs
 from probant.web.ui import join_navigation
 from probant.web.ui.addresses import chosen_book, paging_of
 from probant.web.ui.signing import signer
+from probant.web.ui.texts import language
 from probant.web.views import service
 from probant.workflows.stewardship.signoff import sign_off
 from probant.workflows.stewardship.status import read_status
@@ -32,5 +33,12 @@ def page() -> str:
 def sign() -> ResponseReturnValue:
     """The form names the release that was on the page, in case another was built since."""
     release, book = chosen_book()
-    sign_off(service(), signer(), day=book.date, release_id=release.id, note=request.form.get("note", "")[:2000])
+    sign_off(
+        service(),
+        signer(),
+        day=book.date,
+        release_id=release.id,
+        note=request.form.get("note", "")[:2000],
+        language=language(),
+    )
     return redirect(url_for(".page", date=book.date), 303)

@@ -4,8 +4,7 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from probant.book.catalog import read_catalog
-from probant.model.errors import InputError
-from probant.model.worded import ConflictError
+from probant.model.errors import ConflictError, InputError
 from probant.store.corrections import all_corrections
 from probant.web.roles import needs
 from probant.web.ui import join_navigation
@@ -57,5 +56,7 @@ def _awaits_withdrawal(number: int) -> bool:
     for one in all_corrections(service().store):
         asked = one.withdrawal_asked.made_at.isoformat() if one.withdrawal_asked else ""
         if one.id == number and asked != request.form.get("asked", ""):
-            raise ConflictError("correction_changed", number=number)
+            raise ConflictError(
+                f"Correction {number} has changed since this page was shown.", "Look at it again below."
+            )
     return bool(request.form.get("asked"))

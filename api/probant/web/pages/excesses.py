@@ -11,7 +11,6 @@ from probant.engine.quantities import quantity
 from probant.engine.request import Request
 from probant.model.errors import InputError
 from probant.model.policy.limit_rules import LEGAL
-from probant.model.worded import WordedError
 from probant.store.corrections import is_same_person
 from probant.store.excesses import approve_excess, withdraw_excess
 from probant.web.roles import needs
@@ -61,7 +60,9 @@ def record() -> ResponseReturnValue:
         keys = [one.strip() for one in request.form.getlist("key") if one.strip()]
         record_excess(service(), Asked.model_validate(given | {"keys": keys}), signer(), language())
     except ValidationError as fault:
-        return form(WordedError("incomplete", field=fault.errors()[0]["loc"][0])), 400
+        return form(
+            InputError(f"“{fault.errors()[0]['loc'][0]}” is missing, or cannot be used as it is.", "Mend it.")
+        ), 400
     except InputError as error:
         return form(error), 400
     return redirect(url_for(".page"), 303)

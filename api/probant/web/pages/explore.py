@@ -10,7 +10,6 @@ from probant.language.query import EXPOSURE, Query, query_of_analysis
 from probant.model.answer import Answer
 from probant.model.errors import InputError
 from probant.model.plan import Plan
-from probant.model.worded import WordedError
 from probant.web.roles import needs
 from probant.web.ui import join_navigation, t
 from probant.web.ui.addresses import chosen_book, chosen_plan, one_of, whole_number
@@ -79,7 +78,7 @@ def splits() -> str:
     x, index = _explored(), whole_number("figure")
     answer = _answer(x)
     if index >= len(answer.figures):
-        raise WordedError("no_part")
+        raise InputError("That part is no longer there.", "Go back, and reload the page.")
     cell = drill(service(), answer, index)
     return render_template(
         "parts/cell_menu.html",
@@ -96,7 +95,7 @@ def _explored() -> Exploration:
         day = book.date if request.args.get("date") else None
         return Exploration(Plan.model_validate({"intent": "analysis", "measures": [EXPOSURE], "date": day}), release)
     if (plan := chosen_plan()).intent == "rule":
-        raise WordedError("no_plan")
+        raise InputError("This address holds no usable question.", "Copy all of it, or start again from Explore.")
     return Exploration(plan, release)
 
 
@@ -104,7 +103,10 @@ def _answer(x: Exploration) -> Answer:
     try:
         return preview(x.plan, x.release)
     except InputError:
-        raise WordedError("unknown_part") from None
+        raise InputError(
+            "This question uses a field, a segment or a metric that this release lacks, "
+            "or measures that do not go together."
+        ) from None
 
 
 def _whole(x: Exploration, answer: Answer) -> Layout | None:
@@ -134,7 +136,7 @@ def _place(x: Exploration) -> Place:
     joint: Joint | None = one_of("joint", get_args(Joint))
     is_there = at is None or (part in LISTS and at < len(getattr(x.query, part)))
     if not (part and is_there) or (joint and (at is None or joint not in _JOINTS.get(part, ()))):
-        raise WordedError("no_part")
+        raise InputError("That part is no longer there.", "Go back, and reload the page.")
     return Place(part, at, joint)
 
 

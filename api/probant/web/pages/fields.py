@@ -10,7 +10,6 @@ from probant.model.fields import CODED
 from probant.model.folding import fold
 from probant.model.policy import Policy
 from probant.model.policy.fields import Declaration
-from probant.model.worded import WordedError
 from probant.web.roles import needs
 from probant.web.ui.policy_forms import lines, proposing
 from probant.web.views import service
@@ -59,7 +58,7 @@ def propose() -> ResponseReturnValue:
     def read() -> list[Setting]:
         policy, name = service().workspace.policy(), request.args.get("name") or request.form.get("name", "").strip()
         if "name" not in request.args and _key(name, policy) in policy.fields:
-            raise WordedError("field_taken", name=name)
+            raise InputError(f"The field “{name}” is declared already.", "Edit that one, or choose another name.")
         if "remove" in request.form:
             return [setting("fields", _key(name, policy), to=None)]
         kept = policy.fields.get(_key(name, policy), Declaration())
@@ -67,7 +66,7 @@ def propose() -> ResponseReturnValue:
         for line in lines("values"):
             code, _, value = (part.strip() for part in line.rpartition("="))
             if not value:
-                raise WordedError("not_a_line", text=line[:80])
+                raise InputError(f"“{line[:80]}” is not of the form CODE = VALUE.", "Mend that line.")
             if name in CODED and value not in kept.values:  # "Italie" is IT, and no new country.
                 value = policy.all_fields[name].value_of(value) or code_of(name, value) or value
             values.setdefault(value, []).extend(filter(None, [code]))

@@ -8,7 +8,6 @@ from flask.typing import ResponseReturnValue
 from probant.engine.limits.rules import rules_in_force
 from probant.model.errors import InputError
 from probant.model.policy.limit_rules import LimitRule
-from probant.model.worded import WordedError
 from probant.web.roles import needs
 from probant.web.ui import join_navigation, language
 from probant.web.ui.policy_forms import amount, changed, dated, dated_rows, lines, proposing, rows
@@ -76,9 +75,12 @@ def propose_rule() -> ResponseReturnValue:
         contents, own, asked = service().release().contents, _edited(), request.form.get("words", "").strip()
         name = own.name if own else request.form.get("name", "")
         if not own and rule_named(name, service().workspace.policy()):
-            raise WordedError("name_taken", name=name)
+            raise InputError(
+                f"A limit is already named “{name}”.",
+                "Edit that one, or choose another name.",
+            )
         if not (thresholds := dated([*rows("start", "amount")])):
-            raise WordedError("no_threshold")
+            raise InputError("The limit has no threshold.", "Give one, such as 400m or 5%.")
         plan = own.plan if own and not asked else read_plan(asked, next(iter(thresholds.values())), contents)[0]
         given = [row for row in rows("key", "since", "own") if row[2]]
         own_lines = {key: dated([row[1:] for row in given if row[0] == key]) for key, *_ in given}
@@ -123,4 +125,4 @@ def _edited() -> LimitRule | None:
 def _rule(name: str) -> LimitRule:
     if found := rule_named(name, service().workspace.policy()):
         return found
-    raise WordedError("no_such_limit", name=name[:120])
+    raise InputError(f"No limit of the policy is named {name[:120]!r}.")

@@ -4,10 +4,9 @@ from flask import Blueprint, make_response, redirect, render_template, request, 
 from flask.typing import ResponseReturnValue
 
 from probant.model.clearance import limiting_field
-from probant.model.errors import InputError
+from probant.model.errors import ConflictError, InputError
 from probant.model.fields import value_key
 from probant.model.policy.access import ROLES
-from probant.model.worded import ConflictError, WordedError
 from probant.store.tokens import Token, all_tokens, revoke_tokens
 from probant.web.roles import needs
 from probant.web.sign_in import signed_in
@@ -43,9 +42,12 @@ def issue() -> ResponseReturnValue:
     role = "admin" if is_first else next((one for one in ROLES if one == request.form.get("role")), None)
     try:
         if request.form.get("seen", type=int) != len(all_tokens(service().store)):
-            raise ConflictError("tokens_changed")
+            raise ConflictError(
+                "A token was made since this page was shown, so none was made now.",
+                "See the list, and ask again if need be.",
+            )
         if role is None or not 0 < days <= _MOST_DAYS:
-            raise WordedError("incomplete", field="days" if role else "role")
+            raise InputError(f"“{'days' if role else 'role'}” is missing, or cannot be used as it is.", "Mend it.")
         only = [f"{field}={value}" for field, value in rows("field", "value")]
         token, secret = issue_token(
             service().store, name, role, by=name if is_first else signer(), days=days, only=only
@@ -62,7 +64,11 @@ def revoke(token_id: str) -> ResponseReturnValue:
     admins = [one for one in all_tokens(service().store) if (one.role, one.state) == ("admin", "active")]
     proxy = service().workspace.policy().access.proxy
     if admins and all(token_id in (one.id, one.name) for one in admins) and not (proxy and proxy.admins):
-        return page(WordedError("last_admin")), 400
+        return page(
+            InputError(
+                "This is the last admin's token, and without one nobody could make another.", "Make a new one first."
+            )
+        ), 400
     revoke_tokens(service().store, token_id, by=signer())
     return redirect(url_for(".page"), 303)
 

@@ -5,7 +5,6 @@ from flask.typing import ResponseReturnValue
 from pydantic import ValidationError
 
 from probant.model.errors import InputError
-from probant.model.worded import WordedError
 from probant.store.corrections import is_same_person
 from probant.web.api.policy import check_role
 from probant.web.roles import needs
@@ -48,7 +47,7 @@ def save() -> ResponseReturnValue:
         check_role(settings := _sent())
         reason, seen = request.form.get("reason", "")[:2000], request.form.get("seen", "")
         if not reason.strip():
-            raise WordedError("unsigned")
+            raise InputError("The name or the reason is blank.", "The record keeps both.")
         return _onward(edit_policy(service(), settings, signer(), reason, seen=seen, language=language()))
     except InputError as error:
         return page(error), error.http_status
@@ -73,7 +72,7 @@ def _sent() -> list[Setting]:
     try:
         return SETTINGS.validate_json(request.form.get("settings", ""))
     except ValidationError:
-        raise WordedError("incomplete", field="settings") from None
+        raise InputError(f"“{'settings'}” is missing, or cannot be used as it is.", "Mend it.") from None
 
 
 def _onward(edit: Edit) -> ResponseReturnValue:

@@ -13,7 +13,6 @@ from probant.book.release.release import Book, Release
 from probant.model.answer import Answer
 from probant.model.errors import InputError
 from probant.model.plan import Plan
-from probant.model.worded import WordedError
 from probant.web.views import service
 
 PAGE_SIZE = 50
@@ -49,14 +48,16 @@ def day_in(text: str) -> date | None:
     try:
         return date.fromisoformat(text) if text else None
     except ValueError:
-        raise WordedError("not_a_date", text=text[:80]) from None
+        raise InputError(f"“{text[:80]}” is not a date.", "Write it as YYYY-MM-DD.") from None
 
 
 def chosen_plan() -> Plan:
     try:
         return Plan.model_validate_json(request.args.get("plan", ""))
     except ValidationError:
-        raise WordedError("no_plan") from None
+        raise InputError(
+            "This address holds no usable question.", "Copy all of it, or start again from Explore."
+        ) from None
 
 
 def is_superseded(release_id: str | None) -> bool:

@@ -5,8 +5,8 @@ from typing import Any
 from probant.model.errors import ProbantError
 from probant.store.audit import Entry
 from probant.web.ui import formats
-from probant.web.ui.faults import told
 from probant.web.ui.labels import correction
+from probant.web.ui.messages import told
 from probant.web.ui.policy_labels import change_line
 from probant.web.ui.texts import t
 

@@ -5,13 +5,13 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
-from probant.book.catalog import EXPOSURE_FIELDS
-from probant.model.fields import built_in_fields
+from probant.book.catalog import EXPOSURE_FIELDS, split_row_id
 from probant.store.corrections import RULINGS, Change
 from probant.web.ui import formats
-from probant.web.ui.texts import t, words
+from probant.web.ui.texts import field_name, t, upper_first, words
 from probant.web.views import service
 from probant.workflows.stewardship.doubts.doubt import doubt_words, problem_label
+from probant.workflows.stewardship.ledger import Lapse
 from probant.workflows.stewardship.summaries import other_side, ruling_text
 
 # The first of these words that a reason or a flag holds tells which cell to look at.
@@ -23,10 +23,6 @@ _FIELD_BY_WORD = {
     "date": "as_of",
     "mitigation": "collateral",
 }
-
-
-def upper_first(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def code_label(code: str) -> str:
@@ -41,9 +37,7 @@ def kind_label(kind: str) -> str:
 
 
 def field_label(name: str) -> str:
-    field = built_in_fields().get(name)
-    label = upper_first(field.wording[words().language].label) if field else name
-    return t(f"rows.field_{name}", default=t(f"loading.field_{name}", default=label))
+    return field_name(name, words().language)
 
 
 def exposure_fields() -> list[str]:
@@ -87,3 +81,10 @@ def correction(given: Change | dict[str, Any]) -> str:
         )
     key = "blank" if change.kind == "set" and change.value is None else change.kind
     return t(f"corrections.{key}", field=change.field and field_label(change.field), value=change.value)
+
+
+def lapse(lapsed: Lapse) -> str:
+    one = lapsed.correction
+    prefix, line = split_row_id(one.row_id) if one.row_id else ("", 0)
+    place = f" ({words().say('format.line', file=lapsed.files[prefix], line=line)})" if prefix in lapsed.files else ""
+    return t("corrections.lapse", number=one.id, who=one.author, what=correction(one) + place)

@@ -1,6 +1,5 @@
 """The options of a load, as a form's fields, and its questions, as choices."""
 
-import re
 import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -11,10 +10,7 @@ from probant.intake.layout.values import DecimalMark, typed_amount
 from probant.intake.options import FIELDS, LoadOptions, flag_of, names_of, with_flags
 from probant.intake.questions import Answer
 from probant.model.errors import InputError
-from probant.model.worded import WordedError
-from probant.web.ui.faults import told
-from probant.web.ui.labels import field_label
-from probant.web.ui.texts import t
+from probant.web.ui.messages import OPTION
 from probant.web.views import service
 
 ABSENT = "-"  # In place of a header: the file has no such column.
@@ -29,11 +25,10 @@ _SHOWN = {
     *("set", "map", "ignore", "skip", "encoding", "separator", "control_total", "control_rows", "forget"),
 }
 _MARKS: dict[str, DecimalMark] = {".": ".", ",": ","}
-_FLAG = re.compile(r"`?--column '?([a-z_]+)=|`?--([a-z-]+)`?")
 
 
 class Fault(NamedTuple):
-    text: str
+    error: InputError
     fields: set[str]  # Those that can settle it.
 
 
@@ -74,7 +69,10 @@ class LoadForm:
 
     def options(self, *, dry_run: bool) -> LoadOptions:
         if self.must_name_source and "source" not in self.values:
-            raise InputError(t("loading.which_source", field="--source"))
+            raise InputError(
+                "Choose the --source that this file comes from, or name a new one.",
+                "A new source's rows add to the others.",
+            )
         return self._options(dry_run=dry_run)
 
     def _options(self, *, dry_run: bool) -> LoadOptions:
@@ -102,21 +100,9 @@ class LoadForm:
             return LoadOptions()
 
     def explain(self, error: InputError) -> Fault:
-        """A load's errors name the command's options. Here they name the form's fields."""
-        fields = set()
-
-        def relabel(flag: re.Match[str]) -> str:
-            name = _COLUMN + flag[1] if flag[1] else flag[2].replace("-", "_")
-            if name not in _DEFAULTS and flag[1] not in self.fields:
-                return flag[0]
-            fields.add(name)
-            label = field_label(flag[1]) if flag[1] else t(f"loading.{name}", default=flag[2])
-            return f"“{label}”: " if flag[1] else f"“{label}”"
-
-        step = "" if "--help" in error.next_step else re.sub(r"(--column )'([^']*)'", r"\1\2", error.next_step)
-        said = told(error if isinstance(error, WordedError) else InputError(error.cause, step))
-        text = _FLAG.sub(relabel, said).replace("Pass ", "Set ").replace(" pass ", " set ")
-        return Fault(re.sub(r" YYYY-MM-DD|: HEADER| CODE|`", "", text), fields)
+        """The options that an error names are the fields that can settle it."""
+        named = {_COLUMN + one[2] if one[2] else one[4].replace("-", "_") for one in OPTION.finditer(str(error))}
+        return Fault(error, named & {*_DEFAULTS, *(_COLUMN + one for one in self.fields)})
 
     def _take(self, choice: str, typed: str) -> None:
         try:

@@ -11,8 +11,7 @@ from flask.typing import ResponseReturnValue
 from pydantic import TypeAdapter
 from werkzeug.datastructures import ImmutableMultiDict
 
-from probant.model.errors import InputError
-from probant.model.worded import ConflictError, WordedError
+from probant.model.errors import ConflictError, InputError
 from probant.store.policy_file import policy_text, version_of
 from probant.web.api.policy import check_role
 from probant.web.ui import formats
@@ -82,7 +81,7 @@ def dated(pairs: Sequence[Sequence[str]]) -> Typed:
     found: dict[date | None, str] = {}
     for start, text in pairs:
         if text and found.setdefault(day_in(start), text) != text:
-            raise WordedError("given_twice", what=f"{found[day_in(start)]} / {text}")
+            raise InputError(f"“{f'{found[day_in(start)]} / {text}'}” is given twice.", "Keep one.")
     return found
 
 

@@ -9,6 +9,7 @@ from babel import Locale
 from flask import Response, request
 
 from probant.language.words import Words, words_in
+from probant.model.fields import built_in_fields
 from probant.model.plan import Language
 
 LANGUAGES: tuple[Language, ...] = get_args(Language)
@@ -45,6 +46,16 @@ def t(key: str, /, *, default: str | None = None, **slots: object) -> str:
             key += "_one"
         slots["count"] = words().number(count)
     return default if default is not None and key not in texts else texts[key].format(**slots)
+
+
+def field_name(name: str, language: Language) -> str:
+    field, texts = built_in_fields().get(name), texts_in(language)
+    label = field.wording[language].label if field else ""
+    return texts.get(f"rows.field_{name}") or texts.get(f"loading.field_{name}") or upper_first(label) or name
+
+
+def upper_first(text: str) -> str:
+    return text[:1].upper() + text[1:]
 
 
 @cache

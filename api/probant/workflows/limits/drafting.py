@@ -13,7 +13,6 @@ from probant.model.errors import InputError
 from probant.model.plan import Language
 from probant.model.policy import Policy
 from probant.model.policy.limit_rules import LimitRule
-from probant.model.worded import WordedError
 from probant.workflows.limits.reading import read_amount, said, unit_in
 from probant.workflows.policy.draft import Setting, setting
 from probant.workflows.policy.text import RULES
@@ -39,7 +38,7 @@ def draft_rule(
     **kept: Any,
 ) -> LimitRule:
     if not thresholds:
-        raise WordedError("no_threshold")
+        raise InputError("The limit has no threshold.", "Give one, such as 400m or 5%.")
     unit = unit_in(plan.measures[0], contents)
     given = {"min" if is_floor else "max": read_dated(thresholds, unit, contents, language)}
     own = {key: read_dated(typed, unit, contents, language) for key, typed in lines.items()}

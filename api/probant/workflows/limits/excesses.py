@@ -21,7 +21,6 @@ from probant.model.fields import PARTIES
 from probant.model.folding import fold
 from probant.model.plan import Language
 from probant.model.policy.limit_rules import LEGAL
-from probant.model.worded import WordedError
 from probant.store.excesses import Excess, Terms, add_excess, all_excesses
 from probant.workflows.limits.reading import read_amount
 from probant.workflows.limits.standing import request_on
@@ -58,9 +57,9 @@ def record_excess(desk: Desk, asked: Asked, author: str, language: Language = "e
         raise InputError(refused.reason) from None
     amount = read_amount(asked.amount, line.unit, request.release.contents, language)
     if amount <= 0:
-        raise WordedError("excess_of_nothing")
+        raise InputError("The amount is not above 0.", "Give how far beyond the limit the line may stand.")
     if asked.until < (first := max(request.today, line.date)):
-        raise WordedError("excess_ended", until=asked.until, first=first)
+        raise InputError(f"The end date, {asked.until}, has passed.", f"Give {first} or later.")
     terms = Terms(
         rule=line.rule,
         plan=line.own.plan.as_json() if line.own else None,
@@ -117,16 +116,20 @@ def _line_named(request: Request, asked: Asked) -> LimitLine:
     rules = {fold(one.own.name): one for one in rules_in_force(request)}
     name = fold(asked.rule)
     if name == fold(LEGAL):
-        raise WordedError("legal_excess")
+        raise InputError(
+            "A bank cannot approve its own breach of the legal limit.",
+            "Report it to the supervisor, who may allow time to come back (CRR Article 396(1)).",
+        )
     if name not in (*PARTIES, *rules):
         known = ", ".join([*PARTIES, *(one.own.name for one in rules.values())])
         raise NotFoundError(f"This release has no limit named {asked.rule!r}.", f"Its limits are: {known}.")
     by = [name] if name in PARTIES else rules[name].own.plan.by
     if len(asked.keys) != len(by):
-        raise WordedError("excess_keys" if by else "excess_no_keys", rule=asked.rule, keys=", ".join(by))
+        next_step = f"Name its {', '.join(by)}." if by else "It has only one, so name none."
+        raise InputError(f"An excess is on one line of {asked.rule}.", next_step)
     line = _party_line(request, name, asked.keys[0]) if name in PARTIES else _rule_line(rules[name], asked.keys)
     if line is None:
-        raise WordedError("excess_outside", rule=asked.rule, keys=", ".join(asked.keys) or BLANK)
+        raise InputError(f"{asked.rule} does not apply to {', '.join(asked.keys) or BLANK}.")
     return line
 
 

@@ -10,9 +10,11 @@ from probant.language.questions import read_question, scan_question
 from probant.language.questions.quantities import Quantity
 from probant.language.rendering import reading_of
 from probant.model.analysis import Analysis, Measure
+from probant.model.errors import InputError
 from probant.model.plan import Language, Plan
 from probant.model.units import unit_of
-from probant.model.worded import WordedError
+
+_SAY_WHAT = 'Say what to measure, such as "exposure by country outside France" or "NPL ratio".'
 
 
 def read_plan(words: str, threshold: str, contents: Contents) -> tuple[Analysis, Language]:
@@ -21,13 +23,15 @@ def read_plan(words: str, threshold: str, contents: Contents) -> tuple[Analysis,
     if not reading.plan:
         assert reading.refusal
         choices = "".join(f"\n  {without_date(one.reading)}" for one in reading.refusal.choices)
-        raise WordedError("unclear_limit" if choices else "unread_limit", cause=reading.refusal.reason, choices=choices)
+        raise InputError(reading.refusal.reason, f"Use the words that you mean:{choices}" if choices else _SAY_WHAT)
     query = query_of(reading.plan)
     if query.intent != "analysis" or query.assume or "date" in query.by:
-        raise WordedError("no_measure", words=words)
+        raise InputError(f"“{words}” asks for a report, a trend or a what-if, and not for a measure.", _SAY_WHAT)
     before: date | None = contents.dates[-2] if len(contents.dates) > 1 else None
     if query.date not in (None, contents.dates[-1]) or query.since not in (None, before):
-        raise WordedError("dated_limit")
+        raise InputError(
+            "A limit holds at every reporting date.", "Leave the date out, and give the threshold a first day instead."
+        )
     query.date = query.since = None
     if reading.plan.intent == "breakdown" and scan_question(words, contents).of_kind("SHARE", "AS_SHARE"):
         query.measures = [{"share": EXPOSURE}]
@@ -36,7 +40,7 @@ def read_plan(words: str, threshold: str, contents: Contents) -> tuple[Analysis,
         is_percent = _quantity(threshold, contents, reading.language).unit == "percent"
         fitting = [one for one in plan.measures if (unit_of(one, contents.policy) == "ratio") == is_percent]
         if len(fitting) != 1 or plan.having or plan.n:
-            raise WordedError("several_measures", reading=said(plan, contents, reading.language))
+            raise InputError(f"That is several measures: {said(plan, contents, reading.language)}.", "Name one.")
         plan = plan.model_copy(update={"measures": fitting})
     return plan, reading.language
 
@@ -60,15 +64,17 @@ def read_amount(text: str, unit: str, contents: Contents, language: Language = "
     found = _quantity(text, contents, language)
     if unit == "ratio":
         if found.unit == "number" and abs(found.value) >= 1:
-            raise WordedError("bare_ratio", text=text, share=f"{found.value:.0%}")
+            raise InputError(f"This limit is a ratio, and {text} would be {f'{found.value:.0%}'}.", f"Write {text}%.")
         is_fitting = found.unit in ("number", "percent", "points")
     elif is_money(unit):
         is_fitting = found.unit in ("number", "money") and found.currency in ("", unit)
     else:
         is_fitting = found.unit in ("number", unit)
     if not is_fitting:
-        key = "no_ratio" if unit == "ratio" else "stray_ratio" if found.unit == "percent" else "other_unit"
-        raise WordedError(key, unit=unit, text=text)
+        if unit == "ratio":
+            raise InputError(f"This limit is a ratio, and {text} is not.", "Give it in that unit.")
+        hint = ' For a ratio, say "share of..." or "... as a share of Tier 1".' * (found.unit == "percent")
+        raise InputError(f"This limit is in {unit}, and {text} is not.", "Give it in that unit." + hint)
     return Decimal(f"{found.value.normalize():f}")
 
 
@@ -77,6 +83,6 @@ def _quantity(text: str, contents: Contents, language: Language) -> Quantity:
     spans = scan_question(bare.removeprefix("-"), contents, language=language, typos=False).spans
     senses = spans[0].senses.get("QUANTITY", []) if len(spans) == 1 else []
     if len({one.value for one in senses}) != 1 or abs(senses[0].value) >= 10**16:
-        raise WordedError("not_an_amount", text=text[:80])
+        raise InputError(f"{text[:80]!r} is not an amount.", "Write it as 400m, 400000000, 2.5bn or 5%.")
     found: Quantity = senses[0]
     return found._replace(value=-found.value) if bare.startswith("-") else found

@@ -12,14 +12,13 @@ from probant.book.catalog import read_catalog
 from probant.book.seeds import code_of
 from probant.engine.limits.rules import Rule
 from probant.language.words import words_in
-from probant.model.errors import InputError
+from probant.model.errors import ConflictError, InputError
 from probant.model.plan import Language
 from probant.model.policy import Policy
 from probant.model.policy.limit_rules import LimitRule
 from probant.model.policy.model import Limits
 from probant.model.policy.reading import parse_policy
 from probant.model.units import Checker
-from probant.model.worded import ConflictError, WordedError
 from probant.store.policy_file import policy_text, version_of
 from probant.workflows.limits.standing import request_on
 from probant.workflows.policy.text import RULES, read_value, value_at, with_value, written
@@ -72,22 +71,31 @@ def draft_policy(desk: Desk, settings: Sequence[Setting], seen: str | None = Non
     before, text = desk.workspace.policy(), policy_text(desk.workspace)
     version, changes = version_of(text), []
     if seen not in (None, version):
-        raise ConflictError("policy_changed")
+        raise ConflictError(
+            "The policy has changed since it was shown, so nothing was saved.",
+            "Look at it as it is now, then edit it again.",
+        )
     for one in settings:
         if one.key not in EDITABLE and [*one.key[:-1], "NAME"] not in EDITABLE:
-            raise WordedError("not_editable", key=".".join(one.key), keys=", ".join(map(".".join, EDITABLE)))
+            raise InputError(
+                f"{'.'.join(one.key)} is not a key that can be edited from here.",
+                f"These are: {', '.join(map('.'.join, EDITABLE))}.",
+            )
         now, value = value_at(text, one.key), read_value(one.value)
         if isinstance(one, ChangedSetting) and read_value(one.before) != now:
-            raise ConflictError("edit_overtaken", key=".".join(one.key))
+            raise ConflictError(
+                f"{'.'.join(one.key)} has changed since this edit was asked for.",
+                "Turn it down, and ask again if it is still wanted.",
+            )
         if one.key[:2] == RULES and value is not None:
             if not isinstance(value, dict) or "plan" not in value:
-                raise WordedError("incomplete", field="plan")
+                raise InputError(f"“{'plan'}” is missing, or cannot be used as it is.", "Mend it.")
             value = {"name": one.key[2]} | value
         if value != now:
             text = with_value(text, one.key, value, one.note)
             changes.append(ChangedSetting(key=one.key, value=written(value), before=written(now), note=one.note))
     if not changes:
-        raise WordedError("nothing_to_change")
+        raise InputError("The policy already says that, so there is nothing to save.")
     policy = parse_policy(text, desk.workspace.policy_file.name)
     _check_against_the_book(desk, before, policy, language)
     return Draft(text, policy, changes, version)
@@ -100,13 +108,13 @@ def _check_against_the_book(desk: Desk, before: Policy, policy: Policy, language
         return [one for one in getattr(policy.limits, key) or () if one not in (getattr(before.limits, key) or ())]
 
     if (code := policy.reporting_currency) != before.reporting_currency and not code_of("currency", code):
-        raise WordedError("unknown_currency", name=code)
+        raise InputError(f"“{code}” is no currency.", "Give its ISO code, such as EUR or GBP.")
     for name in added("equivalent_countries"):
         if not code_of("country", name):
-            raise WordedError("unknown_country", name=name)
+            raise InputError(f"“{name}” is no country.", "Give its name or its ISO code, such as CH or GB.")
     for rule in policy.limits.rules:
         if (fault := _misfit(rule, policy)) and not (rule in before.limits.rules and _misfit(rule, before)):
-            raise WordedError("rule_misfit", name=rule.name, cause=fault)
+            raise InputError(f"The limit “{rule.name}” could not be measured: {fault}", "Mend or remove that limit.")
     is_declared = any(before.fields.get(name) != one for name, one in policy.fields.items())
     if is_declared and (books := gather_inputs(desk.workspace, read_catalog(desk.workspace), [], policy)):
         require_declared_columns(books)
@@ -114,13 +122,16 @@ def _check_against_the_book(desk: Desk, before: Policy, policy: Policy, language
         return
     for name in (*added("exempt_counterparties"), *added("shadow_banking")):
         if len(release.contents.directory.find(name)) != 1:
-            raise WordedError("unknown_name", name=name)
+            raise InputError(
+                f"Nobody in the book, or more than one, is called “{name}”.",
+                "Write the name as the list of counterparties has it, or give its LEI or client number.",
+            )
     for rule in added("rules"):
         request = request_on(release, words=words_in(language))
         if rule.threshold_at(request.book.date) is not None and (
             stray := Rule(request, rule, request.book).stray_lines
         ):
-            raise WordedError("stray_line", cause=stray[0])
+            raise InputError(stray[0], "Mend that line's threshold, or take it out.")
 
 
 def _misfit(rule: LimitRule, policy: Policy) -> str:

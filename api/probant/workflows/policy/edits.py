@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field
 
 from probant.book.build.background import start_build
 from probant.book.catalog import read_catalog
+from probant.model.errors import ConflictError, InputError
 from probant.model.plan import Language
-from probant.model.worded import ConflictError, WordedError
 from probant.store import audit
 from probant.store.corrections import Approval, Withdrawal, is_same_person
 from probant.store.database import Store
@@ -65,7 +65,10 @@ def approve_edit(desk: Desk, number: int, approver: str) -> Edit:
     with _turn(desk):
         edit = awaiting_edit(desk.store, number)
         if is_same_person(edit.author, approver):
-            raise WordedError("own_edit", who=edit.author, number=number)
+            raise InputError(
+                f"{edit.author} asked for edit {number}, and cannot also approve it.",
+                "Have another steward approve it.",
+            )
         draft = draft_policy(desk, edit.changes)
         return _record(desk.store, APPROVED, approver, {"proposer": edit.author}, number, draft)
 
@@ -107,7 +110,7 @@ def awaiting_edit(store: Store, number: int) -> Edit:
     for one in all_edits(store):
         if (one.id, one.state) == (number, "awaiting_approval"):
             return one
-    raise ConflictError("no_awaiting_edit", number=number)
+    raise ConflictError(f"No edit {number} awaits approval.", "It may have been settled since.")
 
 
 @contextmanager
@@ -119,7 +122,7 @@ def _turn(desk: Desk) -> Iterator[None]:
 
 def _require(*texts: str) -> None:
     if not all(text.strip() for text in texts):
-        raise WordedError("unsigned")
+        raise InputError("The name or the reason is blank.", "The record keeps both.")
 
 
 def _record(store: Store, kind: str, user: str, told: Mapping[str, object], number: int, draft: Draft | None) -> Edit:

@@ -11,7 +11,7 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from probant.model.worded import WordedError
+from probant.model.errors import InputError
 
 Key = Sequence[str]
 RULES = ["limits", "rules"]  # An array, whose tables go by their names here.
@@ -37,7 +37,7 @@ def read_value(text: str | None) -> Any:
     with suppress(ValueError):
         (value,) = tomllib.loads(f"value = {text}", parse_float=Decimal).values()
         return value
-    raise WordedError("not_a_value", text=text[:200])
+    raise InputError(f"{text[:200]} is not a TOML value.", 'Write it like 400_000_000, true, "count" or ["CH", "GB"].')
 
 
 def with_value(text: str, key: Key, value: Any, note: str = "") -> str:
@@ -49,7 +49,10 @@ def with_value(text: str, key: Key, value: Any, note: str = "") -> str:
         edited = _with_rule(plain, key[2], value, note) if _is_a_rule(key) else _with(plain, [*key], value)
         if _bare(_parsed(edited)) == _bare(wanted):
             return edited.replace("\n", "\r\n") if "\r\n" in text else edited
-    raise WordedError("policy_layout", key=".".join(key))
+    raise InputError(
+        f"The policy file is laid out in a way that cannot be edited safely at {'.'.join(key)}.",
+        "Have that key edited in the file itself.",
+    )
 
 
 def _is_a_rule(key: Key) -> bool:

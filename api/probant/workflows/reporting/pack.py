@@ -1,10 +1,11 @@
 """Putting the committee pack together."""
 
+from probant.language.advice import for_pages
 from probant.store import audit
 from probant.store.signoffs import all_signoffs
 from probant.workflows.reporting.basis import Basis
 from probant.workflows.reporting.check import check_book
-from probant.workflows.reporting.document import Pack
+from probant.workflows.reporting.document import Pack, Section
 from probant.workflows.reporting.page import render_page
 from probant.workflows.reporting.sections.boards import board_sections
 from probant.workflows.reporting.sections.changes import changes_section, restatement_section
@@ -45,5 +46,14 @@ def issue_pack(basis: Basis, user: str) -> Pack:
         date=day,
         signature=signature(basis, signoffs),
         headlines=headlines(basis, check, total, change),
-        sections=[*sections, basis_section(basis, signoffs, issued)],
+        sections=[_advised(one, basis) for one in (*sections, basis_section(basis, signoffs, issued))],
     )
+
+
+def _advised(section: Section, basis: Basis) -> Section:
+    """A committee has no terminal."""
+    language = basis.words.language
+    section.remarks = [one._replace(text=for_pages(one.text, language)) for one in section.remarks]
+    for table in section.tables:
+        table.note, table.if_empty = for_pages(table.note, language), for_pages(table.if_empty, language)
+    return section

@@ -9,7 +9,6 @@ from pydantic import BaseModel, Field
 from probant.book.build import placements
 from probant.book.catalog import ENTERED, read_catalog
 from probant.model.errors import InputError
-from probant.model.worded import WordedError
 from probant.store import corrections
 from probant.store.corrections import Change, Correction, last_rulings
 from probant.store.database import Store
@@ -155,7 +154,10 @@ class _Batch:
         related = (one for mark in marks_of(change) for one in self._by_mark[mark])
         for one in sorted(related, key=lambda one: -one.id) if seen is not None else ():
             if one.id > (seen or 0) and (one.field == change.field or not (one.field and change.field)):
-                raise WordedError("decision_overtaken", number=one.id, who=one.author)
+                raise InputError(
+                    f"Correction {one.id}, by {one.author}, was recorded after this form or sheet was made.",
+                    "See it among the corrections. If you still mean to, decide again from a new one.",
+                )
 
     def _apply(self, change: Change) -> None:
         self._standing[topic_of(change)] = change

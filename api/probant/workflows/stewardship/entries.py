@@ -4,7 +4,6 @@ from probant.book.build.entered_deals import has_lapsed
 from probant.book.catalog import ENTERED, Catalog, Delivery
 from probant.book.duck import connect, parquet
 from probant.model.errors import InputError, NotFoundError
-from probant.model.worded import WordedError
 from probant.store.corrections import Change
 from probant.workflows.stewardship.cells import CellReader, field_named
 from probant.workflows.stewardship.context import Desk, release_if_any
@@ -12,6 +11,11 @@ from probant.workflows.stewardship.decisions import Decision
 from probant.workflows.stewardship.raw_rows import RawRow, blank_cells
 
 _NAMES = ("counterparty", "lei", "counterparty_id")
+_NEEDED = {
+    _NAMES: ("A deal needs its counterparty.", "Give its name, LEI or client number."),
+    ("amount",): ("A deal needs its amount.", "Give it in units of its currency."),
+    ("currency",): ("A deal needs its currency.", "Give its code, such as EUR."),
+}
 
 
 def entry_for(desk: Desk, catalog: Catalog, decision: Decision, notes: list[str]) -> Change:
@@ -24,13 +28,16 @@ def entry_for(desk: Desk, catalog: Catalog, decision: Decision, notes: list[str]
         raise InputError("A field is given twice.", "Keep one of its values.")
     if "currency" not in typed and (currency := _sole_currency(delivery)):
         typed["currency"] = currency
-    for needed in (_NAMES, ("amount",), ("currency",)):
+    for needed, fault in _NEEDED.items():
         if typed.keys().isdisjoint(needed):
-            raise WordedError(f"deal_lacks_{needed[0]}")
+            raise InputError(*fault)
     reader = CellReader(typed.values(), fields)
     cells = {name: reader.normalise(name, text, row, blank | typed) for name, text in sorted(typed.items())}
     if "exposure_id" in cells and _has_deal(desk, delivery, cells["exposure_id"]):
-        raise WordedError("deal_exists", source=delivery.source, deal=cells["exposure_id"], date=delivery.date)
+        raise InputError(
+            f"Source {delivery.source} already has a deal {cells['exposure_id']} at {delivery.date}.",
+            "Correct its row, or give this one another id.",
+        )
     release = release_if_any(desk)
     if release and (name := cells.get("counterparty")) and not release.contents.directory.find(name):
         notes.append(f"{name!r} is not in the book yet, so it will be a new counterparty.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import Field
@@ -77,19 +78,25 @@ def deliveries_in_use(catalog: Catalog) -> list[Delivery]:
     return [delivery for deliveries in catalog.books().values() for delivery in deliveries]
 
 
-def lapsing(store: Store, before: Catalog, after: Catalog) -> list[str]:
-    """One line for each correction that this change to the deliveries lapses. `after` need not be written yet."""
+@dataclass(frozen=True)
+class Lapse:
+    correction: Correction
+    files: dict[str, str]  # By the prefix of their rows' ids.
+
+    def __str__(self) -> str:
+        one = self.correction
+        return f"Correction {one.id}, by {one.author}, lapses: {_summary(one, self.files, {})}"
+
+
+def lapsing(store: Store, before: Catalog, after: Catalog) -> list[Lapse]:
+    """Each correction that this change to the deliveries lapses. `after` need not be written yet."""
     standing = [one for one in standing_corrections(store) if one.row_id or one.cells] if before.deliveries else []
     lapsed = _applying(store.workspace, before, standing) - _applying(store.workspace, after, standing)
     files = _files(before.deliveries)
-    return [
-        f"Correction {one.id}, by {one.author}, lapses: {_summary(one, files, {})}"
-        for one in standing
-        if one.id in lapsed
-    ]
+    return [Lapse(one, files) for one in standing if one.id in lapsed]
 
 
-def lapsed_with(store: Store, gone: list[Delivery]) -> list[str]:
+def lapsed_with(store: Store, gone: list[Delivery]) -> list[Lapse]:
     """The same, for deliveries that have just been withdrawn."""
     after = read_catalog(store.workspace)
     before, ids, restored = (

@@ -46,7 +46,9 @@ def write_sheet(queue: Queue, format: SheetFormat, out: BinaryIO, language: Lang
     told = (line | {"how": guide[_remedy(item)]} for item in queue.items for line in _lines_of(item, queue))
     lines = ([line.get(header) for header in _HEADERS] for line in told)
     if format == "xlsx":
-        return write_workbook(out, f"Review at {queue.date}", _HEADERS, lines, _TO_FILL, guide["instructions"])
+        return write_workbook(
+            out, guide["title"].format(date=queue.date), _HEADERS, lines, _TO_FILL, guide["instructions"]
+        )
     out.write(codecs.BOM_UTF8)  # Without it, Excel garbles accents.
     return out.writelines(csv_line(line).encode() for line in (_HEADERS, *lines))
 

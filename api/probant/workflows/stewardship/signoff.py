@@ -7,12 +7,19 @@ from probant.engine.restatements.restatement import total_at
 from probant.language.words import words_in
 from probant.model.counting import counted
 from probant.model.errors import InputError
+from probant.model.plan import Language
 from probant.store.signoffs import Signed, Signoff, add_signoff, all_signoffs
 from probant.workflows.stewardship.context import Desk
 
 
 def sign_off(
-    desk: Desk, author: str, *, day: date | None = None, release_id: str | None = None, note: str = ""
+    desk: Desk,
+    author: str,
+    *,
+    day: date | None = None,
+    release_id: str | None = None,
+    note: str = "",
+    language: Language = "en",
 ) -> Signoff:
     """The default is the latest date of the current release. Several people may sign; a repeat adds nothing."""
     if not author.strip():
@@ -22,7 +29,7 @@ def sign_off(
     release.check_files(day, thorough=True)
     currency, breaks = (
         release.policy.reporting_currency,
-        [one.text(words_in("en")) for one in breaks_of(release.book(day))],
+        [one.text(words_in(language)) for one in breaks_of(release.book(day))],
     )
     if breaks and not note.strip():
         raise InputError(
