@@ -38,7 +38,10 @@ _SQL = re.compile(
     r"|\b(is null|is not null|order by|group by|union all|left join|is distinct|not in \()|\w\(.*\) as \w| (=|<>|<=|>=) "
 )
 _NOT_SAID = re.compile(r"^re\.|^log\.|^logging\.|execute|fetch|\.sql$|^text$|\.(startswith|endswith|removeprefix)$")
-_SENTENCE_END = re.compile(r"(?<=[.?]) +(?=[A-Z`/{-]|dbt)|(?<=[}a-z]\.)(?=\{\w+\}$)|^\{\w+\} ?(?=[A-Z][a-z]|`|--)|\n")
+_SENTENCE_END = re.compile(
+    r"(?<=[.?]) +(?=[A-Z`/{-]|dbt)|(?<=[}a-z]\.)(?=\{\w+\}$)"
+    r"|^\{\w+\} ?(?=[A-Z][a-z]|`|--)|\n"
+)
 _CODE = re.compile(
     r"\w\||\| |::|\\|\w\(|'none'|^/.*<|^<|^\(.*\)$|^[-+b] |^(from|when) | as \S+,?$|^(\w+( desc)?, )+[\w{}]+$"
     r"| in \([s{]| is true$| and not \{"

@@ -138,8 +138,8 @@ def test_each_question_of_a_load_has_both_languages_with_the_same_slots():
     [
         (
             "Dupont S.A. été.csv: in sheet 'Prêts', line 1,204 has 3,000 columns, and the limit is 2,000. Split it.",
-            "Dupont S.A. été.csv : dans la feuille « Prêts », la ligne 1,204 a 3 000 colonnes, pour une limite de 2 000. "
-            "Découpez-le.",
+            "Dupont S.A. été.csv : dans la feuille « Prêts », la ligne 1,204 a 3 000 colonnes, "
+            "pour une limite de 2 000. Découpez-le.",
         ),
         (
             "l.csv: 'Oak, Ash and Co. Ltd' (line 3) has the parent 'it is empty.', which is not in the list; "
