@@ -12,10 +12,22 @@ UNSHOWN = (
     *("cli/", "mcp/", "language/", "web/api/", "web/server.py", "web/metrics.py", "web/app.py", "web/logs.py"),
     *("assistant/providers/", "assistant/reading.py", "assistant/grounding.py", "assistant/help.py"),
     *("documents/terms.py", "documents/rule.py", "documents/fit.py", "documents/assessment/consulting.py"),
-    *("book/upgrade.py", "book/release/pruning.py", "book/release/sql_file.py", "book/build/plain_dbt.py"),
+    *("book/upgrade.py", "book/release/retention.py", "book/release/sql_file.py", "book/build/plain_dbt.py"),
     *("book/build/own/dbt_docs.py", "book/build/own/init.py", "book/build/spark.py"),
-    *("intake/extracts.py", "intake/reference/ecb.py", "store/migrations/", "store/warehouse.py", "store/copying.py"),
-    *("store/engines.py", "workflows/upkeep/", "workflows/publishing.py", "workflows/demo.py", "workflows/tickets/"),
+    *(
+        "intake/extracts.py",
+        "intake/reference/ecb.py",
+        "store/migrations/",
+        "store/warehouse.py",
+        "store/state_copy.py",
+    ),
+    *(
+        "store/engines.py",
+        "workflows/upkeep/",
+        "workflows/warehouse_copy.py",
+        "workflows/demo.py",
+        "workflows/tickets/",
+    ),
     *("workflows/reporting/enclosed/", "workflows/limits/drafting.py", "workflows/stewardship/topics.py"),
     *("assistant/learning/critic.py", "assistant/learning/proposals.py", "assistant/learning/patterns.py"),
     *("book/release/tables.py", "book/missing_rates.py", "engine/", "documents/assessment/notes.py"),
@@ -35,7 +47,8 @@ UNSHOWN = (
 _PROSE = re.compile(r"[A-Za-z]{2,}[,:]? [a-z0`]+|[a-zA-Z0][,:]? [a-z]{2,}|^[A-Z][a-z]+\.$")
 _SQL = re.compile(
     r"^\s*\(?(select|with|create|insert|copy|update|delete|drop|set|attach|pragma|case|where|coalesce)\b"
-    r"|\b(is null|is not null|order by|group by|union all|left join|is distinct|not in \()|\w\(.*\) as \w| (=|<>|<=|>=) "
+    r"|\b(is null|is not null|order by|group by|union all|left join|is distinct|not in \()"
+    r"|\w\(.*\) as \w| (=|<>|<=|>=) "
 )
 _NOT_SAID = re.compile(r"^re\.|^log\.|^logging\.|execute|fetch|\.sql$|^text$|\.(startswith|endswith|removeprefix)$")
 _SENTENCE_END = re.compile(

@@ -6,6 +6,7 @@ import pkgutil
 from flask import Flask, Response, g, render_template, request
 
 from probant.book.release.registry import NoReleaseError, current_id
+from probant.engine.quantities import upper_first
 from probant.web.gate import TURNED_AWAY
 from probant.web.pages import documents, loading, review
 from probant.web.problems import MEDIA_TYPE
@@ -21,7 +22,7 @@ def add_pages(app: Flask) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.filters.update(formats.FILTERS)
     app.jinja_env.filters.update(
-        {one.__name__: one for one in (labels.code_label, labels.kind_label, labels.correction, texts.upper_first)}
+        {one.__name__: one for one in (labels.code_label, labels.kind_label, labels.correction, upper_first)}
     )
     app.jinja_env.filters.update(lapse=labels.lapse, told=messages.told, for_pages=messages.advised)
     app.jinja_env.globals.update(is_nameless=signing.is_nameless, given_name=signing.given_name)

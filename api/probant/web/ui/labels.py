@@ -6,9 +6,10 @@ from decimal import Decimal
 from typing import Any
 
 from probant.book.catalog import EXPOSURE_FIELDS, split_row_id
+from probant.engine.quantities import upper_first
 from probant.store.corrections import RULINGS, Change
 from probant.web.ui import formats
-from probant.web.ui.texts import field_name, t, upper_first, words
+from probant.web.ui.texts import field_name, t, words
 from probant.web.views import service
 from probant.workflows.stewardship.doubts.doubt import doubt_words, problem_label
 from probant.workflows.stewardship.ledger import Lapse
@@ -86,5 +87,5 @@ def correction(given: Change | dict[str, Any]) -> str:
 def lapse(lapsed: Lapse) -> str:
     one = lapsed.correction
     prefix, line = split_row_id(one.row_id) if one.row_id else ("", 0)
-    place = f" ({words().say('format.line', file=lapsed.files[prefix], line=line)})" if prefix in lapsed.files else ""
-    return t("corrections.lapse", number=one.id, who=one.author, what=correction(one) + place)
+    place = f"{words().say('format.line', file=lapsed.files[prefix], line=line)} · " if prefix in lapsed.files else ""
+    return t("corrections.lapse", number=one.id, who=one.author, what=place + correction(one))

@@ -8,6 +8,7 @@ from typing import get_args
 from babel import Locale
 from flask import Response, request
 
+from probant.engine.quantities import upper_first
 from probant.language.words import Words, words_in
 from probant.model.fields import built_in_fields
 from probant.model.plan import Language
@@ -52,10 +53,6 @@ def field_name(name: str, language: Language) -> str:
     field, texts = built_in_fields().get(name), texts_in(language)
     label = field.wording[language].label if field else ""
     return texts.get(f"rows.field_{name}") or texts.get(f"loading.field_{name}") or upper_first(label) or name
-
-
-def upper_first(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 @cache
