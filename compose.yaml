@@ -1,4 +1,11 @@
-# docs/operating.md has the first steps. The server does not start until a token exists.
+# The server does not start until a token exists. It is published on 127.0.0.1:8000, for a proxy that adds TLS.
+# The policy is /data/probant.toml. The image has no Java, so it does not build on Spark.
+#
+#   export POSTGRES_PASSWORD=...
+#   docker compose run --rm app token create admin --role admin
+#   docker compose run --rm -v "$PWD/march.csv:/in/march.csv:ro" app load /in/march.csv --date 2026-03-31
+#   docker compose run --rm app build
+#   docker compose up -d
 name: probant
 
 services:

@@ -1,4 +1,8 @@
-"""Any request to the HTTP API, on a demo workspace and a server of its own. The command line goes to schemathesis."""
+"""Any request to the HTTP API, on a demo workspace and a server of its own. The command line goes to schemathesis.
+
+A fault is a 5xx, or a reply that departs from /openapi.json. FUZZ_DATABASE_URL names an empty PostgreSQL database to
+run on. It leaves out training and documents' sections, and has no real token, lesson, sheet or awaited approval.
+"""
 
 import os
 import random

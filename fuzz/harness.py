@@ -1,4 +1,8 @@
-"""Runs a target under atheris, and goes on after a fault, so that one run shows every kind before it exits with 1."""
+"""Runs a target under atheris, and goes on after a fault, so that one run shows every kind before it exits with 1.
+
+A fault is an exception other than a `ProbantError`, or an input that takes over two seconds. Its `FAULT` line gives the
+input's path: pass that path to replay it.
+"""
 
 import contextlib
 import hashlib

@@ -14,10 +14,10 @@ ROOT = Path(__file__).parents[1]
 
 
 def test_the_guides_block_gives_a_field_from_header_to_gold(tmp_path):
-    guide = (ROOT / "docs" / "fields.md").read_text("utf-8")
+    guide = (ROOT / "docs" / "architecture.md").read_text("utf-8")
     shutil.copytree(ROOT / "api", tmp_path / "api")
     (tmp_path / "dbt_project").symlink_to(ROOT / "dbt_project")
-    for name, block in re.findall(r"(?s)```toml\n# In (api/\S+)\n(.*?)```", guide):
+    for name, block in re.findall(r"(?s)```toml\n# In (api/\S+/fields.toml)\n(.*?)```", guide):
         with (tmp_path / name).open("a", encoding="utf-8") as file:
             file.write(f"\n{block}")
     (tmp_path / "book.csv").write_text("contrepartie,montant,Facteur de conversion (%)\nOak,100,50\nElm,300,10\n")
@@ -36,7 +36,7 @@ def test_the_guides_block_gives_a_field_from_header_to_gold(tmp_path):
 
 
 def test_the_guides_policy_is_valid(tmp_path):
-    block = re.findall(r"(?s)```toml\n(.*?)```", (ROOT / "docs" / "fields.md").read_text("utf-8"))[0]
+    block = re.findall(r"(?s)```toml\n(.*?)```", (ROOT / "docs" / "loading.md").read_text("utf-8"))[0]
     (tmp_path / "probant.toml").write_text(block, "utf-8")
     fields = read_policy(tmp_path / "probant.toml").all_fields
     assert (fields["filiere"].value_of("Immobilier"), fields["rating"].claims) == ("Real estate", "Note interne")

@@ -11,8 +11,6 @@ from pathlib import Path
 
 import docx
 import pytest
-import xlsxwriter
-from tests.assistant.providers.stand_in import StandIn, calls
 from tests.databases import postgres_url  # noqa: F401
 from tests.serving import serving
 
@@ -22,14 +20,11 @@ ROOT = Path(__file__).parents[1]
 PAGES = {path.name: path.read_text("utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 FENCED = re.compile(r"(?ms)^```(\w*)\n(.*?)^```$")
 START_EMPTY = {"README.md", "loading.md"}  # The others start on the demo's book.
-SHOW_SOURCE = {"adding-a-metric.md", "fields.md"}  # Their TOML is the product's own.
+SHOW_SOURCE = {"architecture.md"}  # Its TOML is the product's own.
 
 NOT_RUN = {
     r"pip install ": "needs the network",
     r"probant .*--model groq/": "needs a hosted provider",
-    r"probant build --target spark": "needs Spark; tests/book/test_spark.py runs it",
-    r"docker compose ": "needs Docker",
-    r"claude mcp add ": "sets up another program",
     r"(\w+=\S+ )*(\.venv/bin/)?(make|pip|pytest|python|source|\.ci/run)\b": "installs, tests or fuzzes the project",
 }
 
@@ -38,10 +33,9 @@ PLACEHOLDERS = {
     "ANSWER_ID": r"Answer (\w+),",
     "ASSESSMENT_ID": r"Assessment (\w+)\.",
     "HEAD": r"Head: (\S+)",
-    "RELEASE_ID": r"(\d{8}-\d{6}-\w{4})",
     "TOKEN": r"(?m)^(probant_\S+)$",
 }
-SERVER, MODEL, DATABASE = "localhost:8000", "http://localhost:9931/v1", "postgresql://probant@db/probant"
+SERVER, DATABASE = "localhost:8000", "postgresql://probant@db/probant"
 
 FILES = {
     "march.csv": "Client;Encours\nChêne SA;1 200,50\nBouleau;n/d\n",
@@ -74,10 +68,6 @@ def commands_of(page):
 def write_files(folder):
     for name, text in FILES.items():
         (folder / name).write_text(text, "cp1252")
-    with xlsxwriter.Workbook(folder / "treasury.xlsx") as workbook:
-        sheet = workbook.add_worksheet()
-        sheet.write_row(0, 0, ["Counterparty", "Amount", "Currency", "As of"])
-        sheet.write_row(1, 0, ["Chêne SA", 300, "EUR", "2026-03-31"])
     with closing(sqlite3.connect(folder / "bank.sqlite")) as bank:
         bank.execute("create table loans as select 'Chêne SA' as counterparty, 300 as amount, 'EUR' as currency")
     contract = docx.Document()
@@ -86,7 +76,7 @@ def write_files(folder):
 
 
 class Terminal:
-    """A reader's folder and shell. The server, the model and the database start when a command names them."""
+    """A reader's folder and shell. The server and the database start when a command names them."""
 
     def __init__(self, home, stack, request):
         self.home, self.folder, self.stack, self.request = home, home.parent, stack, request
@@ -141,10 +131,6 @@ class Terminal:
             if self.server is None:
                 self.serve()
             command = command.replace(SERVER, self.server.address.removeprefix("http://"))
-        if MODEL in command:
-            model = self.stack.enter_context(StandIn())
-            model.reply(calls(("ask", {"question": "Total exposure"})), "ANSWER: EUR 1")
-            command = command.replace(MODEL, model.address())
         if DATABASE in command:
             command = command.replace(DATABASE, shlex.quote(self.request.getfixturevalue("postgres_url")))
         return command
@@ -158,7 +144,7 @@ def test_a_pages_commands_run_in_order(page, tmp_path, request):
         home = request.getfixturevalue("demo_copy").home.rename(tmp_path / ".probant-demo")
     with ExitStack() as stack:
         printed = Terminal(home, stack, request).follow(PAGES[page])
-    if page == "engineer.md":
+    if page == "api.md":
         assert re.search(r"(?m)^\w.* [\d.]+ from [\d.]+ to ", printed)  # The notebook's figures.
     if page == "README.md":
         assert "march.csv:3" in printed  # The row that it corrects was in the queue.

@@ -1,4 +1,8 @@
-"""The truth beside the dirty files: the real book, and what each raw line should become. Written and read here."""
+"""The truth beside the dirty files: the real book, and what each raw line should become. Written and read here.
+
+In `readings`, `|` parts the alternatives and `+` joins the deals of one: a product, a currency, the amount, then its
+value, provision, collateral, guaranteed, undrawn and RWA in euros. `0` is no deal.
+"""
 
 import csv
 from collections.abc import Iterator

@@ -1,6 +1,5 @@
 import json
 from decimal import Decimal
-from pathlib import Path
 from typing import get_args
 
 import jsonschema
@@ -184,9 +183,7 @@ def test_an_empty_workspace_says_what_to_do_and_stays_empty(tmp_path):
     assert not (tmp_path / "home").exists()
 
 
-def test_every_tool_and_intent_is_described():
-    manual = (Path(__file__).parents[2] / "docs" / "mcp.md").read_text("utf-8")
-    assert [name for name in TOOLS if f"`{name}`" not in manual] == []
+def test_every_intent_is_described():
     assert [intent for intent in get_args(Intent) if f"- {intent}" not in TOOLS["query"].description] == []
 
 

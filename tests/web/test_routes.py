@@ -1,7 +1,6 @@
 import io
 import re
 from decimal import Decimal
-from pathlib import Path
 
 import pytest
 
@@ -91,15 +90,9 @@ def test_the_sheet_goes_out_and_comes_back(client):
     assert client.post("/api/review/sheet", data={"file": (io.BytesIO(sheet), "a.csv")}).json["unchanged"] == 1
 
 
-def test_the_description_is_whole_and_the_manual_lists_its_routes(client):
+def test_the_description_is_whole(client):
     reply = client.get("/openapi.json")
     assert set(re.findall(r"#/components/schemas/(\w+)", reply.text)) <= set(reply.json["components"]["schemas"])
-    manual = "".join(page.read_text("utf-8") for page in Path(__file__).parents[2].glob("docs/*.md"))
-    routes = [f"{method.upper()} {path}" for path, methods in reply.json["paths"].items() for method in methods]
-    # A page may name its routes' prefix once, and calls an id ID or NAME.
-    patterns = {route: re.sub(r"\{\w+}", r"[{}\\w]+", route).replace("/api/learning", "/?") for route in routes}
-    patterns = {route: pattern.replace("/?/", "/?") for route, pattern in patterns.items()}
-    assert [route for route in routes if not re.search(patterns[route], manual)] == []
 
 
 def test_no_two_models_of_the_description_share_a_name(client):

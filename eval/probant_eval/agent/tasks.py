@@ -15,7 +15,7 @@ from probant.model.plan import Plan
 
 TASKS = Path(__file__).with_name("data")
 PLACEHOLDER = re.compile(r"\$\{(\w+)\}")
-_FORMAT_HELP = "docs/agent-evaluation.md describes a file of tasks."
+_FORMAT_HELP = "docs/evaluation.md describes a file of tasks."
 
 
 def _compiled(expression: str) -> str:

@@ -67,4 +67,4 @@ def _plan(given: str) -> Plan:
     except ValidationError as error:
         fault = error.errors()[0]
         cause = ": ".join(filter(None, (place_of(fault["loc"]), fault["msg"].removeprefix("Value error, "))))
-        raise InputError(f"The plan is malformed. {cause}.", "docs/analysis.md describes each key.") from None
+        raise InputError(f"The plan is malformed. {cause}.", "docs/api.md describes each key.") from None

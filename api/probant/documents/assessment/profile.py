@@ -166,7 +166,7 @@ def read_profile(path: Path) -> Profile:
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.", "Give a profile's name or file.") from None
     except ValidationError as error:
-        raise InputError(f"{path} is not a valid profile: {_first_fault(error)}.", "See docs/assessment.md.") from None
+        raise InputError(f"{path} is not a valid profile: {_first_fault(error)}.", "See docs/documents.md.") from None
     except UndecodableError as error:
         raise InputError(f"{path}: {error.cause}", error.next_step) from None
     except ValueError as error:

@@ -41,7 +41,7 @@ class Proxy(Section):
 
 
 class Access(Section):
-    requests_per_minute: Annotated[int, Field(ge=1)] | None = None
+    requests_per_minute: Annotated[int, Field(ge=1)] | None = None  # For each caller, in each worker apart.
     session_hours: Annotated[int, Field(ge=1, le=24 * 90)] = 12
     second_approver: bool = False
     proxy: Proxy | None = None

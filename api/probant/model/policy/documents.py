@@ -14,7 +14,7 @@ NO_MODEL = "none"
 class Embeddings(Section):
     # A model's name on the hub, a folder, or "none".
     model: Annotated[str, StringConstraints(min_length=1)] | None = None
-    provider: Provider | None = None
+    provider: Provider | None = None  # In place of `model`, with the keys of `llm.providers`.
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
@@ -24,6 +24,6 @@ class Embeddings(Section):
 
 
 class Documents(Section):
-    max_file_mb: Annotated[int, Field(ge=1, le=2000)] = 50
+    max_file_mb: Annotated[int, Field(ge=1, le=2000)] = 50  # Over HTTP, 50 is also the most.
     # The bank's own words, each with the words that its documents use for it.
     glossary: dict[str, list[str]] = {}

@@ -44,9 +44,9 @@ Stored = TypeVar("Stored", bound=StoredPlan)
 
 
 class LimitRule(StoredPlan):
-    max: Threshold | None = None
+    max: Threshold | None = None  # Or `min`. Either may be a table by date.
     min: Threshold | None = None
-    lines: dict[Text, Threshold] = {}
+    lines: dict[Text, Threshold] = {}  # Thresholds of their own, by the first key.
     early_warning: Annotated[Decimal, Field(gt=0, le=1, decimal_places=4)] | None = None
 
     @model_validator(mode="after")

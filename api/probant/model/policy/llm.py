@@ -44,11 +44,11 @@ class Price(Section):
 class Provider(Section):
     name: Name
     model: Name
-    base_url: Address | None = None
-    api_key_env: Variable | None = None
+    base_url: Address | None = None  # Any address that takes OpenAI's chat completions.
+    api_key_env: Variable | None = None  # Unset, NAME_API_KEY, which goes only to that vendor's own address.
     # Whose habits and prices the address has, where the name does not say it.
     vendor: Literal["anthropic", "gemini", "groq", "mistral", "ollama", "openai"] | None = None
-    max_tokens: Annotated[int, Field(ge=1)] = 2000
+    max_tokens: Annotated[int, Field(ge=1)] = 2000  # A reasoning model's thoughts count against it.
     temperature: Annotated[float, Field(ge=0, le=2)] | None = None
     price: Price | None = None
     hide: list[Hidden] | None = None
@@ -81,13 +81,13 @@ class Provider(Section):
 
 class Llm(Section):
     providers: list[Provider] = []
-    timeout_s: Annotated[float, Field(gt=0, le=600)] = 8
+    timeout_s: Annotated[float, Field(gt=0, le=600)] = 8  # For all the calls of one answer or ticket.
     reading: bool = True
     wording: bool = True
-    judge: bool = False
+    judge: bool = False  # A second call checks each wording.
     hide: list[Hidden] | None = None
-    daily_cap_usd: Dollars | None = None
-    pause_after: Annotated[int, Field(ge=1, le=100)] = 3
+    daily_cap_usd: Dollars | None = None  # By UTC day. Calls under way may overshoot it.
+    pause_after: Annotated[int, Field(ge=1, le=100)] = 3  # So many failures in a row pause a provider for `pause_s`.
     pause_s: Annotated[float, Field(ge=0, le=86_400)] = 60
 
     @model_validator(mode="after")

@@ -43,13 +43,15 @@ DuplicateKey = Annotated[list[KeyField], Field(min_length=1)]
 
 
 class Limits(Section):
-    tier1: Money | dict[date, Money] | None = None
-    concentration: Money | None = None
-    gsii: bool = False
-    exempt_counterparties: list[str] = []
-    shadow_banking: list[str] = []
+    tier1: Money | dict[date, Money] | None = None  # An amount, or a table by date: { 2025-12-31 = 380_000_000 }.
+    concentration: Money | None = None  # The limit of a counterparty that has none of its own. Unset, 25 % of Tier 1.
+    gsii: bool = False  # Whether the bank is a G-SII.
+    exempt_counterparties: list[str] = []  # Names with no such limit, and exempt from the legal one.
+    shadow_banking: list[str] = []  # Names, for the lists of Article 394.
     rules: Annotated[list[LimitRule], AfterValidator(check_names)] = []
+
     # Facts that only the bank can state. While one is unset, a verdict must hold whatever it turns out to be.
+
     protection: Literal["eligible"] | None = None
     institution: Money | None = None
     equivalent_countries: list[str] | None = None
@@ -60,7 +62,7 @@ class Limits(Section):
 
 
 class Ledger(Section):
-    tolerance: Annotated[Decimal, Field(ge=0, lt=10**16, decimal_places=4)] = Decimal(1)
+    tolerance: Annotated[Decimal, Field(ge=0, lt=10**16, decimal_places=4)] = Decimal(1)  # A larger gap is a break.
 
 
 class Penalties(Section):
@@ -82,6 +84,7 @@ class Penalties(Section):
 
 class Cleaning(Section):
     duplicate_key: DuplicateKey = ["exposure_id", "counterparty"]
+    # Or `trust_column`, which keeps the row as `currency_doubtful`.
     currency_conflict: Literal["reject", "trust_column"] = "reject"
     penalties: Penalties = Field(default_factory=Penalties)
 
@@ -94,15 +97,15 @@ class Source(Section):
 
 
 class Build(Section):
-    memory_limit_mb: Annotated[int, Field(ge=200)] = 1200
+    memory_limit_mb: Annotated[int, Field(ge=200)] = 1200  # Beyond it, DuckDB spills to disk.
 
 
 class Policy(Section):
     reporting_currency: Annotated[str, StringConstraints(to_upper=True, pattern="^[A-Za-z]{3}$")] = "EUR"
-    today: date | None = None
-    freshness_sla_days: Days = 75
-    confidence_floor: Share = Decimal("0.55")
-    dimensions: list[str] = []
+    today: date | None = None  # The day from which freshness is measured. Unset, the clock decides.
+    freshness_sla_days: Days = 75  # Older data is refused as stale.
+    confidence_floor: Share = Decimal("0.55")  # An answer with less confidence is refused.
+    dimensions: list[str] = []  # Headers of further columns, each a category.
     fields: dict[str, Declaration] = {}
     limits: Limits = Field(default_factory=Limits)
     ledger: Ledger = Field(default_factory=Ledger)

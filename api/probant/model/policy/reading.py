@@ -63,15 +63,15 @@ def policy_keys(section: type[Section] = Policy, prefix: str = "") -> list[str]:
     keys = []
     for name, field in section.model_fields.items():
         keys.append(prefix + name)
-        if inner := _section_in(field.annotation):
+        if inner := section_in(field.annotation):
             keys += policy_keys(inner, f"{prefix}{name}.")
     return keys
 
 
-def _section_in(annotation: Any) -> type[Section] | None:
+def section_in(annotation: Any) -> type[Section] | None:
     if isinstance(annotation, type) and issubclass(annotation, Section):
         return annotation
-    return next(filter(None, map(_section_in, get_args(annotation))), None)
+    return next(filter(None, map(section_in, get_args(annotation))), None)
 
 
 def _suggestion(place: list[str]) -> str:

@@ -8,5 +8,5 @@ from probant.model.policy.section import Section
 
 
 class Retention(Section):
-    keep_releases: Annotated[int, Field(ge=1)] = 10
-    keep_days: Annotated[int, Field(ge=0, le=100_000)] = 90
+    keep_releases: Annotated[int, Field(ge=1)] = 10  # The newest.
+    keep_days: Annotated[int, Field(ge=0, le=100_000)] = 90  # And any built or answered from in this time.

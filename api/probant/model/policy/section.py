@@ -1,4 +1,4 @@
-"""What every table of the policy has in common."""
+"""What every table of the policy has in common. The comment on a key is its entry in docs/reference.md."""
 
 from pydantic import BaseModel, ConfigDict
 

@@ -107,7 +107,7 @@ def receive(source: str) -> Response:
     try:
         event = helpdesk.event_in(json.loads(body), body)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise InputError("The event cannot be read.", "docs/tickets.md lists the events and their fields.") from None
+        raise InputError("The event cannot be read.", "docs/models.md lists the events and their fields.") from None
     is_new = event is not None and add_event(service().store, event)
     background().notes.wake()
     return reply({"status": "accepted" if is_new else "duplicate" if event else "ignored"})

@@ -38,8 +38,12 @@ def join_navigation(
     blueprint.record_once(lambda state: state.app.extensions.setdefault(_LINKS, []).append(link))
 
 
+def every_link() -> list[Link]:
+    return sorted(current_app.extensions.get(_LINKS, []))
+
+
 def links() -> list[Link]:
-    return sorted(link for link in current_app.extensions.get(_LINKS, []) if can(link.role) and may_open(link.endpoint))
+    return [link for link in every_link() if can(link.role) and may_open(link.endpoint)]
 
 
 def here(**changes: object) -> str:

@@ -51,7 +51,7 @@ class Zendesk(Helpdesk):
 
     def event_in(self, payload: dict[str, Any], body: bytes) -> Event | None:
         kind, detail = payload.get("type"), payload.get("detail", {})
-        if kind is None:  # A trigger, with the template of docs/tickets.md.
+        if kind is None:  # A trigger, with the template of docs/models.md.
             thread, title, text = payload["ticket_id"], payload.get("title"), payload["text"]
         elif kind == "zen:event-type:ticket.created" and detail.get("is_public") is not False:
             thread, title, text = detail["id"], detail.get("subject"), detail["description"]
