@@ -1,4 +1,5 @@
 import errno
+import tarfile
 import threading
 
 import pytest
@@ -53,6 +54,19 @@ def test_a_read_only_workspace_is_backed_up_unless_it_changes(demo_copy, tmp_pat
     restore(tmp_path / "march.tar", restored)
     assert Service(restored).replay(answer.id).matches
     assert not (tmp_path / "april.tar").exists()
+
+
+def test_an_edit_by_hand_during_a_backup_does_not_spoil_it(demo_copy, tmp_path, monkeypatch):
+    text, add = demo_copy.policy_file.read_text(), tarfile.TarFile.addfile
+
+    def add_and_edit(archive, member, file):
+        add(archive, member, file)
+        demo_copy.policy_file.write_text(f"{text}\n# After {member.name}\n")
+
+    monkeypatch.setattr(tarfile.TarFile, "addfile", add_and_edit)
+    back_up(demo_copy, tmp_path / "march.tar")
+    restore(tmp_path / "march.tar", restored := Workspace(tmp_path / "restored"))
+    assert restored.policy_file.read_text().startswith(f"{text}\n# After")
 
 
 def test_a_damaged_backup_restores_nothing(demo_copy, tmp_path):

@@ -1,6 +1,7 @@
 """A whole workspace in one tar file, taken while it serves, and put back."""
 
 import errno
+import hashlib
 import io
 import secrets
 import shutil
@@ -18,6 +19,7 @@ from probant.book.build.own.own_code import own_files
 from probant.model.errors import CheckFailedError, InputError
 from probant.store.database import Store
 from probant.store.files import flush, sha256_of
+from probant.store.policy_file import finish_saving
 from probant.store.workspace import Workspace
 
 FORMAT = 1
@@ -35,7 +37,7 @@ class Label(BaseModel):
 
 
 def back_up(workspace: Workspace, out: Path) -> Label:
-    """Loads and builds wait meanwhile. Questions do not."""
+    """Loads, builds and edits of the policy wait meanwhile. Questions do not."""
     if not workspace.deliveries.is_dir():
         raise InputError(f"{workspace.home} holds nothing to back up.", "Point --home at a workspace.")
     if out.exists() or out.resolve().is_relative_to(workspace.home):
@@ -47,9 +49,7 @@ def back_up(workspace: Workspace, out: Path) -> Label:
         with _held_still(workspace) as is_locked:
             state = _snapshot(Store(workspace), Path(scratch), is_locked)
             paths = {path.relative_to(workspace.home).as_posix(): path for path in _lasting_files(workspace)} | state
-            hashes = {name: sha256_of(path) for name, path in paths.items()}
-            label = Label(taken_at=datetime.now(UTC), has_state=bool(state), files=hashes)
-            _write(draft, label, paths)
+            label = _write(draft, paths, bool(state))
         draft.chmod(0o600)
         flush(draft)
         draft.replace(out)
@@ -78,8 +78,10 @@ def _held_still(workspace: Workspace) -> Iterator[bool]:
     with ExitStack() as locks:
         before = None
         try:
-            locks.enter_context(workspace.lock("build"))
-            locks.enter_context(workspace.lock("catalog"))
+            if workspace.staged_policies():
+                finish_saving(workspace)
+            for name in ("build", "catalog", "policy"):
+                locks.enter_context(workspace.lock(name))
         except OSError as error:
             if error.errno not in (errno.EACCES, errno.EPERM, errno.EROFS):
                 raise
@@ -136,14 +138,28 @@ def _lasting_files(workspace: Workspace) -> Iterator[Path]:
     yield from sorted(own_files(own))
 
 
-def _write(target: Path, label: Label, paths: dict[str, Path]) -> None:
-    text = label.model_dump_json(indent=1).encode()
-    entry = tarfile.TarInfo(_LABEL)
-    entry.size = len(text)
+class _HashedFile(io.FileIO):
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self.hash = hashlib.sha256()
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        self.hash.update(block := super().read(size))
+        return block
+
+
+def _write(target: Path, paths: dict[str, Path], has_state: bool) -> Label:
+    """Each hash is of the bytes that went in, since no lock holds a file that people edit by hand."""
+    label = Label(taken_at=datetime.now(UTC), has_state=has_state, files={})
     with tarfile.open(target, "w", dereference=True) as archive:
-        archive.addfile(entry, io.BytesIO(text))
         for name, path in paths.items():
-            archive.add(path, name, filter=_without_owner)
+            with _HashedFile(path) as file:
+                archive.addfile(_without_owner(archive.gettarinfo(arcname=name, fileobj=file)), file)
+            label.files[name] = file.hash.hexdigest()
+        text, entry = label.model_dump_json(indent=1).encode(), tarfile.TarInfo(_LABEL)
+        entry.size = len(text)
+        archive.addfile(entry, io.BytesIO(text))
+    return label
 
 
 def _without_owner(member: tarfile.TarInfo) -> tarfile.TarInfo:
