@@ -105,6 +105,21 @@ def test_only_an_edit_that_may_bear_on_a_rule_cleans_the_dates_again(workspace):
     assert service.replay(answer.id).matches
 
 
+@pytest.mark.parametrize("place", ["dbt/models/rules/ended.csv", "elsewhere/ended.csv"])
+def test_a_new_version_of_a_file_that_a_rule_reads_cleans_the_dates_again(tmp_path, place):
+    workspace, path = Workspace(tmp_path), tmp_path / place
+    init_project(workspace)
+    named = place.removeprefix("dbt/") if place.startswith("dbt/") else path.with_name("*.csv")
+    edit(workspace, "dbt_project.yml", "cancelled_deal: off", "cancelled_deal: reject")
+    edit(workspace, "models/rules/cancelled_deal.sql", "{{ ref('cancellations') }}", f"read_csv('{named}')")
+    path.parent.mkdir(exist_ok=True)
+    digests = []
+    for deals in ("", "loans,A3,T1\n"):
+        path.write_text(f"source,deal,ticket\n{deals}")
+        digests += [OwnCode.read(workspace).rules_digest, OwnCode.read(workspace).rules_digest]
+    assert digests[0] == digests[1] != digests[2]
+
+
 def test_with_no_rule_in_force_only_a_test_on_raw_rows_joins_the_cleaning(tmp_path):
     workspace = Workspace(tmp_path)
     init_project(workspace)

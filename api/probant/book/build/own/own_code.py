@@ -6,6 +6,7 @@ import re
 import shutil
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -17,6 +18,8 @@ from probant.store.workspace import Workspace
 
 PACKAGE = Path("dbt_packages", "probant")
 _PROJECT_FILE = "dbt_project.yml"
+_NODES = re.compile(r"(models|tests)/.*\.(sql|py|ya?ml)")
+_OUTSIDE_FILE = re.compile(r"""['"]((?:/|~/|[A-Za-z]:[/\\])\w[^'"\n]*\.\w+)['"]""")
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ class OwnCode:
             {
                 name: content
                 for name, content in self.files.items()
-                if not name.startswith(("models/", "tests/")) or marks.search(name.encode() + content)
+                if not _NODES.fullmatch(name) or marks.search(name.encode() + content)
             }
         )
 
@@ -115,5 +118,16 @@ def copy_package(folder: Path) -> None:
 
 def _digest(files: dict[str, bytes]) -> str:
     hashes = [(name, hashlib.sha256(content).hexdigest()) for name, content in files.items()]
-    variables = variables_read_by(content.decode(errors="replace") for content in files.values())
-    return hashlib.sha256(repr((hashes, variables)).encode()).hexdigest()[:20]
+    texts = {name: content.decode(errors="replace") for name, content in files.items()}
+    facts = (hashes, variables_read_by(texts.values()), *_outside_files(texts))
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:20]
+
+
+def _outside_files(texts: dict[str, str]) -> Iterator[tuple[str, str]]:
+    """Those that the code names by a whole path, as in read_csv('/data/cancelled.csv'), each with its size and time."""
+    code = (text for name, text in texts.items() if name.endswith((".sql", ".py", _PROJECT_FILE)))
+    for pattern in sorted({found for text in code for found in _OUTSIDE_FILE.findall(text)}):
+        whole = Path(pattern).expanduser()
+        with suppress(OSError, ValueError):  # Not a path after all, or one that dbt will complain of.
+            for path in sorted(Path(whole.anchor).glob(str(whole.relative_to(whole.anchor)))):
+                yield str(path), f"{path.stat().st_size} {path.stat().st_mtime_ns}"
