@@ -81,12 +81,17 @@ def intents() -> Iterator[str]:
 
 def fields() -> Iterator[str]:
     yield "## Fields\n\n`probant catalog` lists those of your book, with their values.\n"
-    by_type = defaultdict(list)
+    by_type: dict[str, list[str]] = defaultdict(list)
+    derived = []
     for field in Policy().all_fields.values():
-        by_type["derived" if field.origin in ("derived", "earlier") else field.type].append(field.name)
+        if field.origin in ("derived", "earlier"):
+            derived.append(f"  - `{field.name}`: {field.description}")
+        else:
+            by_type[field.type].append(field.name)
     definitions = Policy().definitions
     for kind, listed in (by_type | {"segments": [*definitions.segments], "metrics": [*definitions.metrics]}).items():
         yield f"- **{kind}**: {names(listed)}"
+    yield from ["- **derived fields**", *derived]
 
 
 def comment_on(section: type[Section], key: str) -> str:
