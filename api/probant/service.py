@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from probant.book.release.gate import ReleaseGate
-from probant.book.release.registry import current_id
+from probant.book.release.registry import NoReleaseError, current_id
 from probant.book.release.release import Release
 from probant.engine.compiler.queries import Query, recording_queries
 from probant.engine.draft import Draft
@@ -94,6 +94,12 @@ class Service:
     def release(self, release_id: str | None = None) -> Release:
         """The named release, or the one that is current at this moment, with only the rows that the caller may see."""
         return self._gate.open(release_id, self.clearance)
+
+    def release_if_any(self) -> Release | None:
+        try:
+            return self.release()
+        except NoReleaseError:
+            return None
 
     def ask(
         self,

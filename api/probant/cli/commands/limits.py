@@ -25,7 +25,6 @@ from probant.workflows.limits.standing import request_on
 from probant.workflows.policy.draft import draft_policy, setting
 from probant.workflows.policy.edits import edit_policy
 from probant.workflows.policy.text import RULES
-from probant.workflows.stewardship.context import release_if_any
 
 _LINES_SHOWN = 5
 _reason_option = click.option("--reason", default="", help="Why. The audit log keeps it.")
@@ -102,7 +101,7 @@ def add(
 @with_workspace
 def list_rules(workspace: Workspace, as_json: bool) -> None:
     """List the policy's rules. `probant limits show` says how every limit stands."""
-    rules, release = workspace.policy().limits.rules, release_if_any(Service(workspace))
+    rules, release = workspace.policy().limits.rules, Service(workspace).release_if_any()
     if as_json:
         return print_json({"rules": [one.model_dump(mode="json", exclude_defaults=True) for one in rules]})
     if not rules:

@@ -12,7 +12,6 @@ from probant.engine.restatements.restatement import restatements
 from probant.service import Service
 from probant.store.signoffs import all_signoffs, standing_signoffs
 from probant.store.workspace import Workspace
-from probant.workflows.stewardship.context import release_if_any
 from probant.workflows.stewardship.signoff import sign_off
 
 
@@ -55,7 +54,7 @@ def command(
 
 def _list(service: Service, day: date | None, release_id: str | None, as_json: bool) -> None:
     signoffs = all_signoffs(service.store, day)
-    release = service.release(release_id) if release_id else release_if_any(service)
+    release = service.release(release_id) if release_id else service.release_if_any()
     standing = [one for one in standing_signoffs(service.store).values() if one in signoffs]
     restated = restatements(release, standing) if release else []
     if as_json:

@@ -25,7 +25,6 @@ from probant.workflows.reporting.corep.papers import Filer
 from probant.workflows.reporting.corep.workbook import issue_papers
 from probant.workflows.reporting.pack import RENDERERS, issue_pack
 from probant.workflows.reporting.page import CONTENT_POLICY
-from probant.workflows.stewardship.context import release_if_any
 from probant.workflows.stewardship.signoff import sign_off
 
 blueprint = APIBlueprint("reporting", __name__, url_prefix="/api", abp_tags=[Tag(name="Reporting")])
@@ -96,7 +95,7 @@ def check(query: CheckQuery) -> Response:
 @needs("reader")
 def signoffs() -> Response:
     """List the sign-offs, and the signed figures that have moved since."""
-    store, release = service().store, release_if_any(service())
+    store, release = service().store, service().release_if_any()
     restated = restatements(release, standing_signoffs(store).values()) if release else []
     return reply(Signoffs(signoffs=all_signoffs(store), restatements=restated))
 

@@ -14,7 +14,6 @@ from probant.web.roles import needs
 from probant.web.ui.policy_forms import lines, proposing
 from probant.web.views import service
 from probant.workflows.policy.draft import Setting, setting
-from probant.workflows.stewardship.context import release_if_any
 from probant.workflows.stewardship.status import read_status
 
 blueprint = Blueprint("fields", __name__, url_prefix="/policy/fields")
@@ -85,7 +84,7 @@ def _key(name: str, policy: Policy) -> str:
 
 
 def _values() -> dict[str, list[str]]:
-    return release.book().entry.values if (release := release_if_any(service())) else {}
+    return release.book().entry.values if (release := service().release_if_any()) else {}
 
 
 def _unread(policy: Policy) -> list[str]:

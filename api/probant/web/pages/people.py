@@ -16,7 +16,6 @@ from probant.web.ui.policy_forms import changed, proposing, rows
 from probant.web.ui.signing import is_nameless, signer
 from probant.web.views import service
 from probant.workflows.people import issue_token
-from probant.workflows.stewardship.context import release_if_any
 
 blueprint = Blueprint("people", __name__, url_prefix="/people")
 join_navigation(blueprint, "page", "people.link", order=66, group="base.assurance", role="admin")
@@ -80,7 +79,7 @@ def propose() -> ResponseReturnValue:
 
 
 def _values() -> dict[str, list[str]]:
-    return release.book().entry.values if (release := release_if_any(service())) else {}
+    return release.book().entry.values if (release := service().release_if_any()) else {}
 
 
 def _unknown(token: Token) -> list[str]:

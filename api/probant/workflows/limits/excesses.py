@@ -21,10 +21,10 @@ from probant.model.fields import PARTIES
 from probant.model.folding import fold
 from probant.model.plan import Language
 from probant.model.policy.limit_rules import LEGAL
+from probant.service import Service
 from probant.store.excesses import Excess, Terms, add_excess, all_excesses
 from probant.workflows.limits.reading import read_amount
 from probant.workflows.limits.standing import request_on
-from probant.workflows.stewardship.context import Desk
 from probant.workflows.stewardship.decisions import Words
 
 BLANK = "-"
@@ -48,9 +48,9 @@ class Entry(Excess):
     overrun: Number | None = Field(description="How far beyond the limit the line may stand now, if that is known.")
 
 
-def record_excess(desk: Desk, asked: Asked, author: str, language: Language = "en") -> Entry:
+def record_excess(service: Service, asked: Asked, author: str, language: Language = "en") -> Entry:
     """It may come before the breach, as for a deal that is about to be signed."""
-    request = request_on(desk.release(), desk.store, words=words_in(language))
+    request = request_on(service.release(), service.store, words=words_in(language))
     try:
         line = _line_named(request, asked)
     except Refused as refused:
@@ -72,13 +72,13 @@ def record_excess(desk: Desk, asked: Asked, author: str, language: Language = "e
         since=line.date,
         **asked.model_dump(include={"until", "owner", "reason"}),
     )
-    return entry_of(request, add_excess(desk.store, terms, author.strip()))
+    return entry_of(request, add_excess(service.store, terms, author.strip()))
 
 
-def register(desk: Desk, request: Request | None = None) -> list[Entry]:
+def register(service: Service, request: Request | None = None) -> list[Entry]:
     """Oldest first, each as it stands at the request's date, or else the latest."""
-    request = request or request_on(desk.release(), desk.store)
-    return [entry_of(request, one) for one in all_excesses(desk.store) if one.since <= request.book.date]
+    request = request or request_on(service.release(), service.store)
+    return [entry_of(request, one) for one in all_excesses(service.store) if one.since <= request.book.date]
 
 
 def entry_of(request: Request, excess: Excess) -> Entry:

@@ -19,10 +19,10 @@ from probant.model.policy.limit_rules import LimitRule
 from probant.model.policy.model import Limits
 from probant.model.policy.reading import parse_policy
 from probant.model.units import Checker
+from probant.service import Service
 from probant.store.policy_file import policy_text, version_of
 from probant.workflows.limits.standing import request_on
 from probant.workflows.policy.text import RULES, read_value, value_at, with_value, written
-from probant.workflows.stewardship.context import Desk, release_if_any
 
 # Nothing here names an address, a secret or who may call: those stay with whoever runs the server.
 EDITABLE = (
@@ -66,9 +66,11 @@ class Draft:
     seen: str  # The version that it starts from.
 
 
-def draft_policy(desk: Desk, settings: Sequence[Setting], seen: str | None = None, language: Language = "en") -> Draft:
+def draft_policy(
+    service: Service, settings: Sequence[Setting], seen: str | None = None, language: Language = "en"
+) -> Draft:
     """Nothing is written. `seen` is the version that the author had before them."""
-    before, text = desk.workspace.policy(), policy_text(desk.workspace)
+    before, text = service.workspace.policy(), policy_text(service.workspace)
     version, changes = version_of(text), []
     if seen not in (None, version):
         raise ConflictError(
@@ -96,12 +98,12 @@ def draft_policy(desk: Desk, settings: Sequence[Setting], seen: str | None = Non
             changes.append(ChangedSetting(key=one.key, value=written(value), before=written(now), note=one.note))
     if not changes:
         raise InputError("The policy already says that, so there is nothing to save.")
-    policy = parse_policy(text, desk.workspace.policy_file.name)
-    _check_against_the_book(desk, before, policy, language)
+    policy = parse_policy(text, service.workspace.policy_file.name)
+    _check_against_the_book(service, before, policy, language)
     return Draft(text, policy, changes, version)
 
 
-def _check_against_the_book(desk: Desk, before: Policy, policy: Policy, language: Language) -> None:
+def _check_against_the_book(service: Service, before: Policy, policy: Policy, language: Language) -> None:
     """Only what is new, so that a fault that is there already does not bar the edit that mends another."""
 
     def added(key: str) -> list[Any]:
@@ -116,9 +118,9 @@ def _check_against_the_book(desk: Desk, before: Policy, policy: Policy, language
         if (fault := _misfit(rule, policy)) and not (rule in before.limits.rules and _misfit(rule, before)):
             raise InputError(f"The limit “{rule.name}” could not be measured: {fault}", "Mend or remove that limit.")
     is_declared = any(before.fields.get(name) != one for name, one in policy.fields.items())
-    if is_declared and (books := gather_inputs(desk.workspace, read_catalog(desk.workspace), [], policy)):
+    if is_declared and (books := gather_inputs(service.workspace, read_catalog(service.workspace), [], policy)):
         require_declared_columns(books)
-    if not (release := release_if_any(desk)):
+    if not (release := service.release_if_any()):
         return
     for name in (*added("exempt_counterparties"), *added("shadow_banking")):
         if len(release.contents.directory.find(name)) != 1:

@@ -11,12 +11,12 @@ from probant.book.build.background import start_build
 from probant.book.catalog import read_catalog
 from probant.model.errors import ConflictError, InputError
 from probant.model.plan import Language
+from probant.service import Service
 from probant.store import audit
 from probant.store.corrections import Approval, Withdrawal, is_same_person
 from probant.store.database import Store
 from probant.store.policy_file import APPROVED, MADE, REJECTED, save_policy
 from probant.workflows.policy.draft import ChangedSetting, Draft, Setting, draft_policy, needs_build
-from probant.workflows.stewardship.context import Desk
 
 
 class Edit(BaseModel):
@@ -35,7 +35,7 @@ class Edit(BaseModel):
 
 
 def edit_policy(
-    desk: Desk,
+    service: Service,
     settings: Sequence[Setting],
     author: str,
     reason: str,
@@ -45,46 +45,46 @@ def edit_policy(
 ) -> Edit:
     """All of the settings, or none. The rule on a second approver is the one in force before the edit."""
     _require(author)
-    with _turn(desk):
-        draft, edits = draft_policy(desk, settings, seen, language), all_edits(desk.store)
+    with _turn(service):
+        draft, edits = draft_policy(service, settings, seen, language), all_edits(service.store)
         for one in edits:  # The form was sent again.
             if one.state == "awaiting_approval" and one.changes == draft.changes:
                 return one
-        is_held, number = desk.workspace.policy().access.second_approver, len(edits) + 1
+        is_held, number = service.workspace.policy().access.second_approver, len(edits) + 1
         told = {
             "state": "awaiting_approval" if is_held else "saved",
             "changes": [one.model_dump() for one in draft.changes],
             "reason": reason.strip(),
         }
-        return _record(desk.store, MADE, author, told, number, None if is_held else draft)
+        return _record(service.store, MADE, author, told, number, None if is_held else draft)
 
 
-def approve_edit(desk: Desk, number: int, approver: str) -> Edit:
+def approve_edit(service: Service, number: int, approver: str) -> Edit:
     """It is saved only if each of its keys still has the value that its author saw."""
     _require(approver)
-    with _turn(desk):
-        edit = awaiting_edit(desk.store, number)
+    with _turn(service):
+        edit = awaiting_edit(service.store, number)
         if is_same_person(edit.author, approver):
             raise InputError(
                 f"{edit.author} asked for edit {number}, and cannot also approve it.",
                 "Have another steward approve it.",
             )
-        draft = draft_policy(desk, edit.changes)
-        return _record(desk.store, APPROVED, approver, {"proposer": edit.author}, number, draft)
+        draft = draft_policy(service, edit.changes)
+        return _record(service.store, APPROVED, approver, {"proposer": edit.author}, number, draft)
 
 
-def reject_edit(desk: Desk, number: int, author: str, reason: str) -> Edit:
+def reject_edit(service: Service, number: int, author: str, reason: str) -> Edit:
     """That changes nothing, so its own author may do it too."""
     _require(author, reason)
-    with _turn(desk):
-        awaiting_edit(desk.store, number)
-        return _record(desk.store, REJECTED, author, {"reason": reason.strip()}, number, None)
+    with _turn(service):
+        awaiting_edit(service.store, number)
+        return _record(service.store, REJECTED, author, {"reason": reason.strip()}, number, None)
 
 
-def build_for(desk: Desk, edit: Edit, user: str) -> bool:
+def build_for(service: Service, edit: Edit, user: str) -> bool:
     """Start the build that an edit needs, if it needs one and there is anything to build."""
-    if is_due := edit.needs_build and bool(read_catalog(desk.workspace).books()):
-        start_build(desk.workspace, user)
+    if is_due := edit.needs_build and bool(read_catalog(service.workspace).books()):
+        start_build(service.workspace, user)
     return is_due
 
 
@@ -114,9 +114,9 @@ def awaiting_edit(store: Store, number: int) -> Edit:
 
 
 @contextmanager
-def _turn(desk: Desk) -> Iterator[None]:
-    desk.workspace.policy()  # It finishes an edit that was killed, which it cannot do under the lock.
-    with desk.workspace.lock("policy"):
+def _turn(service: Service) -> Iterator[None]:
+    service.workspace.policy()  # It finishes an edit that was killed, which it cannot do under the lock.
+    with service.workspace.lock("policy"):
         yield
 
 

@@ -16,11 +16,11 @@ from probant.engine.request import Request
 from probant.language.words import Words, words_in
 from probant.model.answer import Figure, Status
 from probant.model.plan import Language
+from probant.service import Service
 from probant.store.signoffs import standing_signoffs
 from probant.workflows.limits.standing import request_on
 from probant.workflows.policy.draft import Draft, needs_build
 from probant.workflows.policy.text import RULES
-from probant.workflows.stewardship.context import Desk, release_if_any
 
 QUICK_ROWS = 300_000
 _MOST_LINES = 30
@@ -45,17 +45,17 @@ class Effect(BaseModel):
     values: dict[str, list[str]] = Field(default={}, description="Those that each edited category would have.")
 
 
-def effect_of(desk: Desk, draft: Draft, language: Language = "en", *, at_any_cost: bool = False) -> Effect:
+def effect_of(service: Service, draft: Draft, language: Language = "en", *, at_any_cost: bool = False) -> Effect:
     """It takes up whatever else awaits a build, as the build will."""
     if not needs_build(draft.changes):
         return Effect(dates_to_build=[], signed_dates=[])
-    trial, words = Trial(desk.store, draft.policy), words_in(language)
-    signed = [day for day in trial.dates_to_build if day in standing_signoffs(desk.store)]
+    trial, words = Trial(service.store, draft.policy), words_in(language)
+    signed = [day for day in trial.dates_to_build if day in standing_signoffs(service.store)]
     effect = Effect(dates_to_build=trial.dates_to_build, signed_dates=signed)
     effect.is_slow = trial.rows_to_build > QUICK_ROWS and not at_any_cost
     if effect.is_slow or not trial.dates:
         return effect
-    before = _lines_in(current, words) if (current := release_if_any(desk)) else {}
+    before = _lines_in(current, words) if (current := service.release_if_any()) else {}
     edited = {one.key[2].casefold() for one in draft.changes if one.key[:2] == RULES}
     with trial.release() as release:
         after = _lines_in(release, words)

@@ -9,12 +9,12 @@ from pydantic import BaseModel, Field
 from probant.book.build import placements
 from probant.book.catalog import ENTERED, read_catalog
 from probant.model.errors import InputError
+from probant.service import Service
 from probant.store import corrections
 from probant.store.corrections import Change, Correction, last_rulings
 from probant.store.database import Store
 from probant.workflows.stewardship import rulings
 from probant.workflows.stewardship.cells import CellReader, field_named
-from probant.workflows.stewardship.context import Desk, release_if_any
 from probant.workflows.stewardship.decisions import Decision
 from probant.workflows.stewardship.doubts import fields, totals
 from probant.workflows.stewardship.entries import entry_for
@@ -32,10 +32,10 @@ class Outcome(BaseModel):
     notes: list[str] = Field(description="Effects that the author may not expect.")
 
 
-def correct(desk: Desk, decisions: Mapping[str, Decision | InputError], author: str) -> Outcome:
+def correct(service: Service, decisions: Mapping[str, Decision | InputError], author: str) -> Outcome:
     """Record all the decisions, or none. Each is keyed by its place, such as "line 4", which its fault will name."""
     author = _required(author, "author")
-    batch = _Batch(desk, [one for one in decisions.values() if isinstance(one, Decision)])
+    batch = _Batch(service, [one for one in decisions.values() if isinstance(one, Decision)])
     faults: dict[str, InputError] = {}
     for place, decision in decisions.items():
         try:
@@ -46,29 +46,31 @@ def correct(desk: Desk, decisions: Mapping[str, Decision | InputError], author: 
             faults[place] = error
     if faults:
         raise _gathered(faults)
-    made = corrections.add_corrections(desk.store, batch.changes, author) if batch.changes else []
+    made = corrections.add_corrections(service.store, batch.changes, author) if batch.changes else []
     return Outcome(made=made, unchanged=batch.unchanged, notes=batch.notes)
 
 
-def withdraw(desk: Desk, correction_id: int, author: str, reason: str) -> Correction:
+def withdraw(service: Service, correction_id: int, author: str, reason: str) -> Correction:
     signature = _required(author, "author"), _required(reason, "reason")
-    return corrections.withdraw_correction(_store(desk), correction_id, *signature)
+    return corrections.withdraw_correction(_store(service), correction_id, *signature)
 
 
-def approve(desk: Desk, ids: Sequence[int], approver: str, *, withdrawal: bool = False) -> list[Correction]:
+def approve(service: Service, ids: Sequence[int], approver: str, *, withdrawal: bool = False) -> list[Correction]:
     """Be the second person for these corrections, or for their withdrawal."""
-    return corrections.approve_corrections(_store(desk), ids, _required(approver, "author"), withdrawal)
+    return corrections.approve_corrections(_store(service), ids, _required(approver, "author"), withdrawal)
 
 
-def reject(desk: Desk, ids: Sequence[int], author: str, reason: str, *, withdrawal: bool = False) -> list[Correction]:
+def reject(
+    service: Service, ids: Sequence[int], author: str, reason: str, *, withdrawal: bool = False
+) -> list[Correction]:
     signature = _required(author, "author"), _required(reason, "reason")
-    return corrections.reject_corrections(_store(desk), ids, *signature, withdrawal)
+    return corrections.reject_corrections(_store(service), ids, *signature, withdrawal)
 
 
-def _store(desk: Desk) -> Store:
-    if not desk.store.exists:
-        raise InputError(f"{desk.workspace.home} has no corrections.", "Check --home or PROBANT_HOME.")
-    return desk.store
+def _store(service: Service) -> Store:
+    if not service.store.exists:
+        raise InputError(f"{service.workspace.home} has no corrections.", "Check --home or PROBANT_HOME.")
+    return service.store
 
 
 def _required(text: str, what: str) -> str:
@@ -87,11 +89,11 @@ def _gathered(faults: dict[str, InputError]) -> InputError:
 
 
 class _Batch:
-    def __init__(self, desk: Desk, decisions: list[Decision]) -> None:
-        self.desk = desk
-        self.catalog = read_catalog(desk.workspace)
-        self.fields = desk.workspace.policy().all_fields
-        self.rows = RowChoice(desk, self.catalog, decisions)
+    def __init__(self, service: Service, decisions: list[Decision]) -> None:
+        self.service = service
+        self.catalog = read_catalog(service.workspace)
+        self.fields = service.workspace.policy().all_fields
+        self.rows = RowChoice(service, self.catalog, decisions)
         self.reader = CellReader((one.value for one in decisions if one.value), self.fields)
         self.changes: list[Change] = []
         self.notes: list[str] = []
@@ -101,7 +103,7 @@ class _Batch:
         self._confirmed: dict[Hashable, Change] = {}
         self._decided_names: set[str] = set()
         self._in_batch: set[Hashable] = set()
-        ledger = corrections.all_corrections(desk.store)
+        ledger = corrections.all_corrections(service.store)
         standing = [one for one in ledger if not one.withdrawal]
         self._by_mark: dict[Hashable, list[Correction]] = defaultdict(list)
         for correction in ledger:
@@ -113,20 +115,20 @@ class _Batch:
             one for one in placements.assign(self.catalog, standing) if one.delivery.id in self.rows.deliveries
         ]
         for correction, delivery, lines, is_lapsed in placements.place(
-            desk.workspace, desk.workspace.policy(), assignments
+            service.workspace, service.workspace.policy(), assignments
         ):
             for line in [] if is_lapsed else lines:
                 self._apply(correction.model_copy(update={"delivery": delivery.id, "row_id": line.row_id}))
 
     @cached_property
     def _names(self) -> NameDecisions:
-        return NameDecisions(self.desk.release(), self._decided_names)
+        return NameDecisions(self.service.release(), self._decided_names)
 
     def _changes_for(self, decision: Decision) -> list[Change]:
         if decision.text:
             return [fields.change_for(decision, self.fields)]
         if decision.cells:
-            return [entry_for(self.desk, self.catalog, decision, self.notes)]
+            return [entry_for(self.service, self.catalog, decision, self.notes)]
         if decision.label:
             return [totals.change_for(decision, self.catalog.current("exposures"))]
         if decision.row:
@@ -204,7 +206,7 @@ class _Batch:
         if field == "counterparty" and (cells["lei"] or cells["counterparty_id"]):
             return "the row also has an LEI or a client number, which counts before its name."
         if field in ("counterparty", "guarantor") and value:
-            release = release_if_any(self.desk)
+            release = self.service.release_if_any()
             if release and not release.contents.directory.find(value):
                 return f"{value!r} is not in the book yet, so it will be a new counterparty."
         return None

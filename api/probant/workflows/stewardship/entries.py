@@ -1,14 +1,18 @@
 """Entering a deal that a file left out."""
 
+from typing import TYPE_CHECKING
+
 from probant.book.build.entered_deals import has_lapsed
 from probant.book.catalog import ENTERED, Catalog, Delivery
 from probant.book.duck import connect, parquet
 from probant.model.errors import InputError, NotFoundError
 from probant.store.corrections import Change
 from probant.workflows.stewardship.cells import CellReader, field_named
-from probant.workflows.stewardship.context import Desk, release_if_any
 from probant.workflows.stewardship.decisions import Decision
 from probant.workflows.stewardship.raw_rows import RawRow, blank_cells
+
+if TYPE_CHECKING:  # `load` comes here, and starts sooner without it.
+    from probant.service import Service
 
 _NAMES = ("counterparty", "lei", "counterparty_id")
 _NEEDED = {
@@ -18,9 +22,9 @@ _NEEDED = {
 }
 
 
-def entry_for(desk: Desk, catalog: Catalog, decision: Decision, notes: list[str]) -> Change:
+def entry_for(service: "Service", catalog: Catalog, decision: Decision, notes: list[str]) -> Change:
     """Its cells are checked as those of any correction are."""
-    delivery, fields = _delivery(catalog, decision), desk.workspace.policy().all_fields
+    delivery, fields = _delivery(catalog, decision), service.workspace.policy().all_fields
     blank = blank_cells(fields)
     row = RawRow(delivery, ENTERED, 0, blank, is_malformed=False)
     typed = {field_named(name, row, fields): text for name, text in (decision.cells or {}).items()}
@@ -33,12 +37,12 @@ def entry_for(desk: Desk, catalog: Catalog, decision: Decision, notes: list[str]
             raise InputError(*fault)
     reader = CellReader(typed.values(), fields)
     cells = {name: reader.normalise(name, text, row, blank | typed) for name, text in sorted(typed.items())}
-    if "exposure_id" in cells and _has_deal(desk, delivery, cells["exposure_id"]):
+    if "exposure_id" in cells and _has_deal(service, delivery, cells["exposure_id"]):
         raise InputError(
             f"Source {delivery.source} already has a deal {cells['exposure_id']} at {delivery.date}.",
             "Correct its row, or give this one another id.",
         )
-    release = release_if_any(desk)
+    release = service.release_if_any()
     if release and (name := cells.get("counterparty")) and not release.contents.directory.find(name):
         notes.append(f"{name!r} is not in the book yet, so it will be a new counterparty.")
     place = {"source": delivery.source, "date": delivery.date, "rows_sha256": delivery.rows_sha256}
@@ -72,7 +76,7 @@ def _sole_currency(delivery: Delivery) -> str | None:
     return currencies.pop() if len(currencies) == 1 else None
 
 
-def _has_deal(desk: Desk, delivery: Delivery, deal: str) -> bool:
-    rows = parquet([desk.workspace.deliveries / delivery.id / "rows.parquet"])
+def _has_deal(service: "Service", delivery: Delivery, deal: str) -> bool:
+    rows = parquet([service.workspace.deliveries / delivery.id / "rows.parquet"])
     with connect() as connection:
         return bool(connection.execute(f"from {rows} where trim(exposure_id) = ? limit 1", [deal]).fetchall())

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
 
@@ -13,11 +13,13 @@ from probant.model.errors import ProbantError
 from probant.store.corrections import RULINGS, Correction, all_corrections, standing_corrections
 from probant.store.database import Store
 from probant.store.workspace import Workspace
-from probant.workflows.stewardship.context import Desk, release_if_any
 from probant.workflows.stewardship.entries import holds
 from probant.workflows.stewardship.raw_rows import RawRow, RawRows
 from probant.workflows.stewardship.summaries import other_side, ruling_text
 from probant.workflows.stewardship.topics import topic_of
+
+if TYPE_CHECKING:  # `load` comes here, and starts sooner without it.
+    from probant.service import Service
 
 State = Literal["applied", "pending", "awaiting_approval", "withdrawn", "lapsed"]
 
@@ -28,15 +30,15 @@ class LedgerEntry(Correction):
     overridden_by: int | None = Field(default=None, description="A later one on the same cell or deals, which wins.")
 
 
-def read_ledger(desk: Desk) -> list[LedgerEntry]:
+def read_ledger(service: "Service") -> list[LedgerEntry]:
     """Oldest first."""
-    corrections, catalog = all_corrections(desk.store), read_catalog(desk.workspace)
-    release = release_if_any(desk) if corrections else None
+    corrections, catalog = all_corrections(service.store), read_catalog(service.workspace)
+    release = service.release_if_any() if corrections else None
     built = {one["id"] for one in release.manifest.corrections} if release else set()
     has_names = any(one.name for one in corrections)
     names = {key: one.name for key, one in release.contents.directory.by_key.items()} if release and has_names else {}
     files, dates = _files(catalog.deliveries), {one.id: one.date for one in catalog.deliveries}
-    live = _applying(desk.workspace, catalog, [one for one in corrections if not one.withdrawal])
+    live = _applying(service.workspace, catalog, [one for one in corrections if not one.withdrawal])
 
     def state(one: Correction) -> State:
         if one.withdrawal:

@@ -10,9 +10,9 @@ from probant.book.release.registry import NoReleaseError, current_id, list_relea
 from probant.book.release.sql_file import refresh_sql_file
 from probant.model.answer import Number
 from probant.model.errors import InputError
+from probant.service import Service
 from probant.store import audit
 from probant.store.workspace import Workspace
-from probant.workflows.stewardship.context import Desk
 
 
 class ReleaseSummary(BaseModel):
@@ -54,16 +54,16 @@ def release_summaries(workspace: Workspace) -> list[ReleaseSummary]:
     return [summarise(manifest, current) for manifest in reversed(list_releases(workspace))]
 
 
-def roll_back(desk: Desk, release_id: str | None, user: str, reason: str = "") -> ReleaseSummary:
+def roll_back(service: Service, release_id: str | None, user: str, reason: str = "") -> ReleaseSummary:
     """Serve this release, or else the one that the current one replaced. No delivery or correction changes."""
-    workspace = desk.workspace
+    workspace = service.workspace
     if not workspace.releases.is_dir():
         raise NoReleaseError(workspace)
     with workspace.lock("build"):
         current = current_id(workspace)
-        target = read_manifest(workspace, release_id or _before(desk, current))
+        target = read_manifest(workspace, release_id or _before(service, current))
         if target.id != current:
-            with desk.store.write() as connection:
+            with service.store.write() as connection:
                 change = {"from": current, "to": target.id, "reason": reason}
                 audit.append(connection, "rollback", user, change, ref=target.id)
                 set_current(workspace, target.id)
@@ -71,9 +71,9 @@ def roll_back(desk: Desk, release_id: str | None, user: str, reason: str = "") -
     return summarise(target, target.id)
 
 
-def _before(desk: Desk, current: str | None) -> str:
+def _before(service: Service, current: str | None) -> str:
     """What was being served when the current release was built. The audit log knows; clocks and files do not."""
-    with desk.store.read() as connection:
+    with service.store.read() as connection:
         entries = audit.find(connection, "build", "rollback")
     previous = served = None
     for entry in entries:

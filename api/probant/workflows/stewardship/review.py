@@ -13,8 +13,8 @@ from probant.book.release.release import Book, Release, Row
 from probant.book.release.rows import select_rows
 from probant.model.answer import Number
 from probant.model.plan import Language
+from probant.service import Service
 from probant.store.corrections import RULINGS, Change, last_correction, standing_corrections
-from probant.workflows.stewardship.context import Desk
 from probant.workflows.stewardship.doubts import find_doubts
 from probant.workflows.stewardship.doubts.doubt import KINDS, Doubt, Kind, doubt_words, problem_label
 from probant.workflows.stewardship.names import name_key
@@ -101,7 +101,7 @@ class Queue(BaseModel):
 
 
 def review_queue(
-    desk: Desk,
+    service: Service,
     day: datetime.date | None = None,
     kind: Kind | None = None,
     *,
@@ -111,13 +111,13 @@ def review_queue(
     language: Language = "en",
 ) -> Queue:
     """A page of the queue, ranked by the verdicts and then the money that hang on each item."""
-    release, seen = desk.release(release_id), last_correction(desk.store)
+    release, seen = service.release(release_id), last_correction(service.store)
     book = release.book(day)
     doubts = find_doubts(release, book)
     given = _for_ranking(doubts)
     counts = {row["kind"]: row["count"] for row in book.recall(_COUNTS, (given,))}
     found = (book.recall if limit <= _REMEMBERED_PAGE else book.fetch)(_PAGE, (given, kind, limit, offset))
-    details = _Details(desk, release, book, found, doubts, language)
+    details = _Details(service, release, book, found, doubts, language)
     return Queue(
         release=release.id,
         date=book.date,
@@ -141,7 +141,7 @@ class _Details:
     """All that a page's items show beyond their rank, fetched once for the page."""
 
     def __init__(
-        self, desk: Desk, release: Release, book: Book, found: list[Row], doubts: list[Doubt], language: Language
+        self, service: Service, release: Release, book: Book, found: list[Row], doubts: list[Doubt], language: Language
     ) -> None:
         self.directory = release.contents.directory if any(one["kind"] == "name" for one in found) else None
         self.book, self.doubts, self.words = book, doubts, doubt_words(language)
@@ -158,9 +158,9 @@ class _Details:
         self.candidates = _candidates(book, names)
         self.own_rows = _own_rows(book, [number for number in names if not self.candidates[number]])
         ids = [*(row for _, row in self.rows), *(row["row"] for rows in self.own_rows.values() for row in rows)]
-        self.raw = RawRows(desk.workspace, book.entry.deliveries, ids, book.policy.all_fields)
+        self.raw = RawRows(service.workspace, book.entry.deliveries, ids, book.policy.all_fields)
         built = {one["id"] for one in release.manifest.corrections}
-        self.pending = [one for one in standing_corrections(desk.store) if one.id not in built]
+        self.pending = [one for one in standing_corrections(service.store) if one.id not in built]
         holders = {None, *(one.id for one in book.entry.deliveries)}
         self.decided = {one.row_id or name_key(one.name or "") for one in self.pending if one.delivery in holders}
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from probant.book.catalog import Catalog
 from probant.model.errors import NotFoundError
-from probant.workflows.stewardship.context import Desk, release_if_any
+from probant.service import Service
 from probant.workflows.stewardship.decisions import Decision
 from probant.workflows.stewardship.raw_rows import RawRow, RawRows
 
@@ -19,14 +19,14 @@ _COPIES = """
 
 
 class RowChoice:
-    def __init__(self, desk: Desk, catalog: Catalog, decisions: list[Decision]) -> None:
-        self._desk, self._books = desk, catalog.books()
+    def __init__(self, service: Service, catalog: Catalog, decisions: list[Decision]) -> None:
+        self._service, self._books = service, catalog.books()
         self._rows: dict[datetime.date | None, RawRows] = {}
         self._copies: dict[str, dict[str, list[str]]] = {}
         for day in {one.date for one in decisions if one.row}:
             deliveries = self._books.get(day, []) if day else catalog.current("exposures")
             references = (one.row for one in decisions if one.row and one.date == day)
-            self._rows[day] = RawRows(desk.workspace, deliveries, references)
+            self._rows[day] = RawRows(service.workspace, deliveries, references)
 
     @cached_property
     def deliveries(self) -> set[str]:
@@ -48,7 +48,7 @@ class RowChoice:
     def copies_of(self, row: RawRow) -> list[str]:
         """As the last build found them, however they are spelt. The next one adds those with the very same cells."""
         if row.delivery.id not in self._copies:
-            release, groups = release_if_any(self._desk), defaultdict[str, list[str]](list)
+            release, groups = self._service.release_if_any(), defaultdict[str, list[str]](list)
             if release and row.delivery.date in release.dates:
                 for one in release.book(row.delivery.date).fetch(
                     f"{_COPIES} where own.delivery_id = ?", [row.delivery.id]

@@ -8,12 +8,12 @@ from probant.language.words import words_in
 from probant.model.counting import counted
 from probant.model.errors import InputError
 from probant.model.plan import Language
+from probant.service import Service
 from probant.store.signoffs import Signed, Signoff, add_signoff, all_signoffs
-from probant.workflows.stewardship.context import Desk
 
 
 def sign_off(
-    desk: Desk,
+    service: Service,
     author: str,
     *,
     day: date | None = None,
@@ -24,7 +24,7 @@ def sign_off(
     """The default is the latest date of the current release. Several people may sign; a repeat adds nothing."""
     if not author.strip():
         raise InputError("The signer's name is blank.", "A sign-off is by a named person.")
-    release = desk.release(release_id)
+    release = service.release(release_id)
     day = release.book(day).date
     release.check_files(day, thorough=True)
     currency, breaks = (
@@ -38,7 +38,7 @@ def sign_off(
         )
     total = total_at(release, day)
     signed = Signed(release=release.id, date=day, total=total, currency=currency, note=note.strip(), breaks=len(breaks))
-    for last in all_signoffs(desk.store, day)[-1:]:
+    for last in all_signoffs(service.store, day)[-1:]:
         if (last.release, last.author, last.note) == (signed.release, author.strip(), signed.note):
             return last
-    return add_signoff(desk.store, signed, author.strip())
+    return add_signoff(service.store, signed, author.strip())

@@ -10,10 +10,10 @@ from probant.book.catalog import Catalog, Delivery, read_catalog
 from probant.book.release.manifest import Manifest
 from probant.engine.restatements.restatement import Restatement, restatements
 from probant.model.policy import Policy
+from probant.service import Service
 from probant.store.corrections import all_corrections
 from probant.store.signoffs import Signoff, standing_signoffs
 from probant.workflows.policy.edits import all_edits
-from probant.workflows.stewardship.context import Desk, release_if_any
 from probant.workflows.stewardship.ledger import deliveries_in_use
 from probant.workflows.stewardship.releases import ReleaseSummary, summarise
 
@@ -58,12 +58,12 @@ class Status(BaseModel):
     restatements: list[Restatement] = Field(description="Signed dates whose figures differ in the release in use.")
 
 
-def read_status(desk: Desk) -> Status:
-    catalog, policy, release = read_catalog(desk.workspace), desk.workspace.policy(), release_if_any(desk)
+def read_status(service: Service) -> Status:
+    catalog, policy, release = read_catalog(service.workspace), service.workspace.policy(), service.release_if_any()
     manifest = release.manifest if release else None
-    pending, signed = _pending(desk, catalog, policy, manifest), standing_signoffs(desk.store)
+    pending, signed = _pending(service, catalog, policy, manifest), standing_signoffs(service.store)
     return Status(
-        home=str(desk.workspace.home),
+        home=str(service.workspace.home),
         release=summarise(manifest, manifest.id) if manifest else None,
         dates=list(catalog.books()),
         sources=[
@@ -96,21 +96,21 @@ def _source(name: str, catalog: Catalog, policy: Policy) -> SourceStatus:
     )
 
 
-def _pending(desk: Desk, catalog: Catalog, policy: Policy, manifest: Manifest | None) -> Pending:
+def _pending(service: Service, catalog: Catalog, policy: Policy, manifest: Manifest | None) -> Pending:
     loaded = deliveries_in_use(catalog)
     held = {one.id for entry in manifest.books.values() for one in entry.deliveries} if manifest else set()
     applied = {one["id"] for one in manifest.corrections} if manifest else set()
-    ledger, in_use = all_corrections(desk.store), {one.id for one in loaded}
+    ledger, in_use = all_corrections(service.store), {one.id for one in loaded}
     assigned = {one.correction.id for one in assign(catalog, ledger) if one.delivery.id in in_use}
     live = [one for one in ledger if not one.row_id or one.id in assigned]
     return Pending(
-        dates=pending_dates(desk.workspace),
+        dates=pending_dates(service.workspace),
         deliveries=list(dict.fromkeys(one.id for one in loaded if one.id not in held)),
         corrections=[one.id for one in live if (one.id in applied) != one.is_active],
         awaiting_approval=[one.id for one in live if one.proposer],
-        policy_edits=[one.id for one in all_edits(desk.store) if one.state == "awaiting_approval"],
+        policy_edits=[one.id for one in all_edits(service.store) if one.state == "awaiting_approval"],
         policy=manifest is not None and manifest.policy != policy.for_release(),
-        own_project=manifest is not None and has_own_project_changed(desk.workspace, manifest),
+        own_project=manifest is not None and has_own_project_changed(service.workspace, manifest),
     )
 
 

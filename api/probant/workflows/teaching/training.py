@@ -12,7 +12,6 @@ from probant.assistant.providers.wording import Category, Task
 from probant.book.release.release import Release
 from probant.language.questions import detect_language, read_question
 from probant.service import Service
-from probant.workflows.stewardship.context import release_if_any
 from probant.workflows.tickets.advice import advice_on
 
 _SPLITS: tuple[Split, ...] = ("train", "trial", "holdout")
@@ -24,7 +23,7 @@ def train_epoch(service: Service, *, seed: int = 0, fetch: bool = False) -> Epoc
 
 
 def models_of(service: Service) -> Models:
-    release = release_if_any(service)
+    release = service.release_if_any()
     return Models(service.policy.llm, service.store, release.contents.directory if release else None)
 
 
@@ -32,7 +31,7 @@ def practice_for(service: Service) -> Practice:
     """Only a model rewords answers, so with no provider there are tickets alone."""
     requests = tomllib.loads(Path(__file__).with_name("practice.toml").read_text("utf-8"))
     llm = service.policy.llm
-    release = release_if_any(service) if llm.providers and llm.wording else None
+    release = service.release_if_any() if llm.providers and llm.wording else None
     return {
         split: [task for one in CATEGORIES for task in _tasks(service, release, one, requests[one][split])]
         for split in _SPLITS

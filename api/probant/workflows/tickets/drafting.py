@@ -21,7 +21,6 @@ from probant.model.plan import Language, Plan
 from probant.service import MAX_QUESTION_LENGTH, Service
 from probant.store import audit
 from probant.store.database import Store
-from probant.workflows.stewardship.context import release_if_any
 from probant.workflows.tickets.advice import TicketCategory, advice_on, guess_category, unread_notice
 
 KIND = "ticket"
@@ -59,7 +58,7 @@ class Ticket(BaseModel):
 
 def draft_reply(service: Service, request: TicketRequest, *, user: str) -> Ticket:
     """It is in the audit log before it is returned."""
-    whole, release = f"{request.title}\n\n{request.text}".strip(), release_if_any(service)
+    whole, release = f"{request.title}\n\n{request.text}".strip(), service.release_if_any()
     category, language = request.category or guess_category(whole), request.language or detect_language(whole)
     models = Models(service.policy.llm, service.store, release.contents.directory if release else None)
     deadline = models.deadline()
