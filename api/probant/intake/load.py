@@ -7,7 +7,7 @@ from pathlib import Path
 
 from probant.book.build.rates import rates_at
 from probant.book.catalog import Catalog, read_catalog
-from probant.intake.deliveries.drafts import ROWS, Draft, Original, Pending, drafting
+from probant.intake.deliveries.drafts import Draft, Original, Pending, drafting
 from probant.intake.deliveries.magnitudes import check_magnitude
 from probant.intake.deliveries.remembered_options import Memory, recalled
 from probant.intake.deliveries.replacement import enter
@@ -75,7 +75,7 @@ def _exposures(
             if memory.last:
                 check_ending(workspace, file, memory.last)
             if memory.last and not options.scale and original.sha256 != memory.last.parts[0].sha256:
-                last_rows = workspace.deliveries / memory.last.id / ROWS
+                last_rows = workspace.rows_of(memory.last.id)
                 check_magnitude(file.rows, file.parts, memory.last, last_rows, bool(memory.options.scale))
     check_notices(files)
     _check_together(catalog, files, options, workspace.policy().today or datetime.date.today())

@@ -10,7 +10,7 @@ from probant.model.errors import InputError
 from probant.model.policy import Policy, read_policy
 
 DEFAULT_HOME = ".probant"
-
+ROWS = "rows.parquet"  # A delivery's cells, as text.
 STAGED_POLICY = ".probant.toml.edit-"
 
 
@@ -33,6 +33,9 @@ class Workspace:
     @property
     def deliveries(self) -> Path:
         return self.home / "deliveries"
+
+    def rows_of(self, delivery_id: str) -> Path:
+        return self.deliveries / delivery_id / ROWS
 
     @property
     def releases(self) -> Path:

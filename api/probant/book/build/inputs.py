@@ -50,7 +50,7 @@ class BookInputs:
         return place(self.workspace, self.policy, self.assignments)
 
     def rows_of(self, delivery: Delivery) -> Path:
-        return self.workspace.deliveries / delivery.id / "rows.parquet"
+        return self.workspace.rows_of(delivery.id)
 
     @property
     def rows(self) -> int:

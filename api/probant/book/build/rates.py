@@ -32,7 +32,7 @@ def loaded_rates(workspace: Workspace, catalog: Catalog, days: Iterable[date]) -
     rates = []
     with connect() as connection:
         for order, delivery in enumerate(catalog.current("rates"), 1):
-            table = parquet([workspace.deliveries / delivery.id / "rows.parquet"])
+            table = parquet([workspace.rows_of(delivery.id)])
             query = f"select date, currency, rate from {table} where date in (select unnest(?)) order by all"
             rows = connection.execute(query, [wanted]).fetchall()
             rates += [Rate(*row, 0 if delivery.source == FETCHED else order) for row in rows]  # type: ignore[call-arg]

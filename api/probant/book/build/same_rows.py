@@ -129,7 +129,7 @@ def _by_content(lines: list[Line]) -> dict[frozenset[tuple[str, object]], list[L
 def _read(workspace: Workspace, delivery: Delivery, where: str, params: list[str]) -> list[Line]:
     """A damaged delivery has no rows here. A build stops on one that is in a book."""
     table, parts = (
-        parquet([workspace.deliveries / delivery.id / "rows.parquet"]),
+        parquet([workspace.rows_of(delivery.id)]),
         {p.part_no: p for p in delivery.parts},
     )
     query = f"select part_no, line, [{', '.join(_CLUES.values())}], * exclude (part_no, line) from {table}"

@@ -158,7 +158,7 @@ def _write(sources: dict[str, Records], folder: Path) -> None:
 
 
 def _checked_rows(workspace: Workspace, delivery: Delivery) -> Path:
-    path = workspace.deliveries / delivery.id / "rows.parquet"
+    path = workspace.rows_of(delivery.id)
     if not path.is_file() or sha256_of(path) != delivery.rows_sha256:
         raise CheckFailedError(
             f"The delivery {delivery.id} ({delivery.parts[0].file}) is damaged: {path} is not what was loaded.",

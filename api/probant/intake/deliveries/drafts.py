@@ -21,7 +21,6 @@ from probant.model.errors import InputError
 from probant.store.files import flush, sha256_of
 from probant.store.workspace import Workspace
 
-ROWS = "rows.parquet"
 _PREFIX = ".draft-"
 _SECONDS_TO_LOCK = 5
 

@@ -6,14 +6,14 @@ import shutil
 from typing import Any
 
 from probant.book.catalog import Catalog, Delivery, editing_catalog, read_catalog
-from probant.intake.deliveries.drafts import ROWS, Pending
+from probant.intake.deliveries.drafts import Pending
 from probant.intake.deliveries.sources import check_replacement
 from probant.intake.options import LoadOptions
 from probant.intake.questions import stop_if_asked
 from probant.intake.report import DeliveryReport
 from probant.model.errors import InputError
 from probant.store.files import flush, sha256_of
-from probant.store.workspace import Workspace
+from probant.store.workspace import ROWS, Workspace
 
 
 def enter(workspace: Workspace, pending: list[Pending], options: LoadOptions, user: str) -> list[DeliveryReport]:

@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 
 from probant.book.catalog import Remark
 from probant.book.duck import parquet
-from probant.intake.deliveries.drafts import ROWS, Draft, Pending
+from probant.intake.deliveries.drafts import Draft, Pending
 from probant.intake.deliveries.magnitudes import net_sums
 from probant.intake.deliveries.row_writer import SCHEMA, RowWriter
 from probant.intake.formats import bounds
@@ -23,6 +23,7 @@ from probant.intake.layout.exposures import ReadFile
 from probant.intake.layout.spans import HALF_CENT
 from probant.intake.options import LoadOptions
 from probant.model.errors import InputError
+from probant.store.workspace import ROWS
 
 # Stands for a blank date in a file that is split: the row may be any snapshot's, so it must not pass for sound.
 NO_DATE = "(no date)"

@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from probant.book.placeholders import is_error, is_placeholder_id
-from probant.intake.deliveries.drafts import ROWS, Draft, Original, Pending
+from probant.intake.deliveries.drafts import Draft, Original, Pending
 from probant.intake.formats import open_sheets
 from probant.intake.layout.columns import is_blank
 from probant.intake.layout.sheets import choose_sheets
@@ -21,7 +21,7 @@ from probant.intake.reference.list_changes import compare_with_the_last
 from probant.intake.reference.list_columns import account_for_columns
 from probant.intake.reference.table import Listing, find_columns
 from probant.model.errors import InputError
-from probant.store.workspace import Workspace
+from probant.store.workspace import ROWS, Workspace
 
 _TEXT_FIELDS = ("name", "aliases", "lei", "counterparty_id", "country", "sector", "gsii")
 _SCHEMA = pa.schema(

@@ -7,10 +7,10 @@ from probant.book.catalog import read_catalog
 from probant.book.duck import connect, parquet
 from probant.book.macros import render
 from probant.book.missing_rates import advice_on
-from probant.intake.deliveries.drafts import ROWS, Pending
+from probant.intake.deliveries.drafts import Pending
 from probant.intake.layout.units import currency_code
 from probant.intake.reference.rates import Rates
-from probant.store.workspace import Workspace
+from probant.store.workspace import ROWS, Workspace
 
 
 def rates_lacking(workspace: Workspace, pending: list[Pending], reporting: str) -> list[str]:

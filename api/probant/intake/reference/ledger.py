@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from probant.book.field_places import claimed_by, usual_places
-from probant.intake.deliveries.drafts import ROWS, Draft, Original, Pending
+from probant.intake.deliveries.drafts import Draft, Original, Pending
 from probant.intake.formats import open_sheets
 from probant.intake.formats.grid import Record, Sheet
 from probant.intake.layout import vocabulary
@@ -25,6 +25,7 @@ from probant.intake.report import FileReport
 from probant.model.errors import InputError
 from probant.model.fields import CODED, Field, Fields
 from probant.model.folding import fold
+from probant.store.workspace import ROWS
 
 MOST_KEYS = 10_000  # Each is compared with every combination of those fields in the book.
 _SCHEMA = pa.schema(

@@ -7,7 +7,6 @@ from decimal import Decimal
 import pyarrow.parquet as pq
 
 from probant.book.catalog import Catalog, read_catalog
-from probant.intake.deliveries.drafts import ROWS
 from probant.intake.options import LoadOptions
 from probant.intake.questions import Answer, ask, confirm
 from probant.intake.reference.entries import Entry, name_key
@@ -23,7 +22,7 @@ def compare_with_the_last(
 ) -> None:
     catalog = read_catalog(workspace)
     last = catalog.counterparties_at(options.date or datetime.date.max)
-    path = last and workspace.deliveries / last.id / ROWS
+    path = last and workspace.rows_of(last.id)
     columns = ["name", "counterparty_id", "parent_line", "own_limit"]
     old = pq.ParquetFile(path).read(columns).to_pylist() if path and path.is_file() else []
     if not options.date:

@@ -9,7 +9,7 @@ from decimal import Decimal
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from probant.intake.deliveries.drafts import ROWS, Draft, Original, Pending
+from probant.intake.deliveries.drafts import Draft, Original, Pending
 from probant.intake.formats import open_sheets
 from probant.intake.formats.grid import Record, Sheet, in_blocks
 from probant.intake.layout.columns import Columns, is_blank
@@ -23,6 +23,7 @@ from probant.intake.reference.quotes import Quote, per_euro
 from probant.intake.reference.table import Listing, find_columns, only_sheet
 from probant.intake.report import FileReport
 from probant.model.errors import InputError
+from probant.store.workspace import ROWS
 
 _SCHEMA = pa.schema([("date", pa.date32()), ("currency", pa.string()), ("rate", pa.decimal128(16, 9))])
 _HEADER = ["date", "currency", "rate"]

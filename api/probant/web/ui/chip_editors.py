@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from probant.engine.catalog import MOST_VALUES, catalog_of
+from probant.engine.quantities import upper_first
 from probant.language.query import PARTIES, Json, Query, kind_of, negated
 from probant.language.rendering import value_label
 from probant.model.fields import Field
@@ -13,7 +14,6 @@ from probant.model.units import is_year
 from probant.web.roles import sees_all
 from probant.web.ui import formats
 from probant.web.ui.chips import Exploration
-from probant.web.ui.labels import upper_first
 from probant.web.ui.texts import language, t
 from probant.workflows.exploring import offers
 from probant.workflows.exploring.plan_edits import Joint, Place, leading_with, put, within_its_lines

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from flask import url_for
 
 from probant.book.release.release import Book, Release
+from probant.engine.quantities import upper_first
 from probant.language.query import Json, Query, query_of
 from probant.language.rendering import condition_text, field_name, measure_name
 from probant.model.analysis import Analysis, Not
@@ -17,7 +18,6 @@ from probant.model.plan import DEFAULT_N, RECORDS, Plan
 from probant.model.units import unit_of
 from probant.web.ui import formats
 from probant.web.ui.addresses import if_superseded, plan_text
-from probant.web.ui.labels import upper_first
 from probant.web.ui.texts import language, t, words
 from probant.workflows.exploring.plan_edits import Place, settled, spans_dates, without
 

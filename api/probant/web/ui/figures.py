@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from probant.engine.analysis_table import Table
 from probant.engine.limits.wording import rule_name
-from probant.engine.quantities import is_money, quantity
+from probant.engine.quantities import is_money, quantity, upper_first
 from probant.engine.verdicts import WORST_FIRST
 from probant.model.answer import Answer, Figure
 from probant.model.errors import ProbantError
@@ -14,7 +14,7 @@ from probant.model.fields import Fields, built_in_fields
 from probant.model.plan import Plan
 from probant.web.ui import formats
 from probant.web.ui.grids import Grid
-from probant.web.ui.labels import code_label, upper_first
+from probant.web.ui.labels import code_label
 from probant.web.ui.texts import t, words
 from probant.web.views import service
 

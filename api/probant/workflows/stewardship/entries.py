@@ -77,6 +77,6 @@ def _sole_currency(delivery: Delivery) -> str | None:
 
 
 def _has_deal(service: "Service", delivery: Delivery, deal: str) -> bool:
-    rows = parquet([service.workspace.deliveries / delivery.id / "rows.parquet"])
+    rows = parquet([service.workspace.rows_of(delivery.id)])
     with connect() as connection:
         return bool(connection.execute(f"from {rows} where trim(exposure_id) = ? limit 1", [deal]).fetchall())

@@ -109,7 +109,7 @@ def _entered(workspace: Workspace, deliveries: list[Delivery], fields: Fields) -
 
 
 def _read(workspace: Workspace, delivery: Delivery, lines: set[int], fields: Fields) -> list[RawRow]:
-    path, parts = workspace.deliveries / delivery.id / "rows.parquet", {part.part_no: part for part in delivery.parts}
+    path, parts = workspace.rows_of(delivery.id), {part.part_no: part for part in delivery.parts}
     query = f"""
         select part_no, line, is_malformed, other, {", ".join(EXPOSURE_FIELDS)} from {parquet([path])}
         where line in (select unnest(?::json::int[]))

@@ -62,7 +62,7 @@ def _deliveries(workspace: Workspace) -> str:
     deliveries = read_catalog(workspace).deliveries
     for delivery in deliveries:
         hashes = {original_file(workspace, delivery, part.part_no): part.sha256 for part in delivery.parts}
-        hashes[workspace.deliveries / delivery.id / "rows.parquet"] = delivery.rows_sha256
+        hashes[workspace.rows_of(delivery.id)] = delivery.rows_sha256
         for path, expected in hashes.items():
             if not path.is_file() or sha256_of(path) != expected:
                 raise CheckFailedError(f"{path} is missing or is not what was loaded.", "Restore it from a backup.")
