@@ -22,7 +22,7 @@ ruled as (
         judged.*,
         coalesce(on_deal.ruling, on_source.ruling, '') as ruling,
         on_twins.ruling is not null as are_twins_distinct
-    from {{ ref('int_rows_judged') }} as judged
+    from {{ ref('int_suspect_rows') }} as judged
     {% for alias, condition in {
         'on_deal': 'deal = judged.exposure_id',
         'on_source': "deal is null and on_source.ruling != 'distinct'",

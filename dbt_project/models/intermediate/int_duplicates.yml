@@ -9,7 +9,7 @@ unit_tests:
     given:
       - &no_candidates {input: ref('stg_candidates'), rows: []}
       - &no_decisions {input: ref('stg_deal_decisions'), rows: []}
-      - input: ref('int_rows_judged')
+      - input: ref('int_suspect_rows')
         rows:
           - &deal {feed_no: 1, part_no: 1, line: 2, exposure_id: A1, counterparty_no: 1, amount: 10, value: 10,
                    currency: EUR, as_of: 2026-03-30, own_penalty: 0, rejections: '', cells: same, is_excluded: false,
@@ -27,7 +27,7 @@ unit_tests:
     given:
       - *no_candidates
       - *no_decisions
-      - input: ref('int_rows_judged')
+      - input: ref('int_suspect_rows')
         rows:
           - *deal
           - {<<: *deal, line: 3, as_of: 2026-03-01, amount: 99, value: 99}
@@ -42,7 +42,7 @@ unit_tests:
     given:
       - *no_candidates
       - *no_decisions
-      - input: ref('int_rows_judged')
+      - input: ref('int_suspect_rows')
         rows:
           - *deal
           - {<<: *deal, line: 3, amount: 30, value: 30, own_penalty: 0.1}
@@ -57,7 +57,7 @@ unit_tests:
     given:
       - *no_candidates
       - *no_decisions
-      - input: ref('int_rows_judged')
+      - input: ref('int_suspect_rows')
         rows:
           - *deal
           - {<<: *deal, line: 3}
@@ -74,7 +74,7 @@ unit_tests:
     given:
       - *no_candidates
       - *no_decisions
-      - input: ref('int_rows_judged')
+      - input: ref('int_suspect_rows')
         rows:
           - *deal
           - {<<: *deal, line: 3, exposure_id: null, cells: twin}
@@ -91,7 +91,7 @@ unit_tests:
     given:
       - *no_candidates
       - *no_decisions
-      - input: ref('int_rows_judged')
+      - input: ref('int_suspect_rows')
         rows:
           - *deal
           - {<<: *deal, line: 3, as_of: 2026-03-31, amount: null, value: null, rejections: unreadable_amount}
@@ -105,7 +105,7 @@ unit_tests:
     given:
       - *no_candidates
       - *no_decisions
-      - input: ref('int_rows_judged')
+      - input: ref('int_suspect_rows')
         rows:
           - {<<: *deal, other: A}
           - {<<: *deal, line: 3, other: B}
@@ -128,7 +128,7 @@ unit_tests:
           - {book_date: 2026-03-31, source: a, ruling: legs}
           - {book_date: 2026-03-31, source: a, ruling: distinct}
           - {book_date: 2026-03-31, source: a, deal: A2, ruling: versions}
-      - input: ref('int_rows_judged')
+      - input: ref('int_suspect_rows')
         rows:
           - &leg {<<: *deal, book_date: 2026-03-31, source: a, other: A}
           - {<<: *leg, line: 3, other: B}
@@ -151,7 +151,7 @@ unit_tests:
       - input: ref('stg_candidates')
         rows:
           - {book_date: 2026-03-31, counterparty_no: 2, candidate_no: 1}
-      - input: ref('int_rows_judged')
+      - input: ref('int_suspect_rows')
         rows:
           - *leg
           - {<<: *leg, line: 3, counterparty_no: 2}

@@ -15,9 +15,10 @@ parts as (
 
 ),
 
+-- With `distinct`, an engine knows that the join adds no row, and leaves it out for a model that does not use it.
 repeats as (
 
-    select * from {{ ref('int_repeats') }}
+    select distinct likeness from {{ ref('int_repeats') }}
 
 ),
 

@@ -33,7 +33,7 @@ deals as (
         {{ loose_id('judged.exposure_id') }} as loose_id,
         sum(judged.value) as value,
         sum(coalesce(duplicates.versions_low, judged.value)) as low
-    from {{ ref('int_rows_judged') }} as judged
+    from {{ ref('int_suspect_rows') }} as judged
     left join {{ ref('int_duplicates') }} as duplicates
         on judged.feed_no = duplicates.feed_no and judged.part_no = duplicates.part_no and judged.line = duplicates.line
     where

@@ -14,7 +14,7 @@ unit_tests:
           - {book_date: 2026-03-31, source: a, has_id_column: true}
           - {book_date: 2026-03-31, source: b, has_id_column: true}
           - {book_date: 2026-03-31, source: c, has_id_column: true}
-      - input: ref('int_rows_judged')
+      - input: ref('int_suspect_rows')
         rows:
           - &deal {book_date: 2026-03-31, source: a, exposure_id: A1, counterparty_no: 1, value: 70, rejections: '',
                    may_be_duplicate: true}

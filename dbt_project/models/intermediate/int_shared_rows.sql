@@ -29,7 +29,10 @@ books as (
 -- A row with an id is compared only where some file has no such column. The two are apart so that most are never read.
 compared as (
 
-    {% for rows, books in {'is null': 'true', 'is not null': 'not books.has_id_columns'}.items() -%}
+    {% for rows, books, condition in [
+        (ref('int_suspect_rows'), 'books.has_id_columns', 'exposure_id is null'),
+        (ref('int_rows_judged'), 'not books.has_id_columns', 'true'),
+    ] -%}
     select
         book_date,
         feed_no,
@@ -42,9 +45,9 @@ compared as (
         value,
         cast(amount as decimal(18, 2)) as amount,
         exposure_id is not null as has_id
-    from {{ ref('int_rows_judged') }}
+    from {{ rows }}
     where
-        exposure_id {{ rows }}
+        {{ condition }}
         and book_date in (
             select books.book_date from books
             where {{ books }}

@@ -1,6 +1,7 @@
 """A build that nobody waits for. It is a process of its own, and any server worker can read how far it is."""
 
 import datetime
+import gc
 import subprocess
 import sys
 import threading
@@ -128,4 +129,5 @@ def _now() -> datetime.datetime:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(200_000)  # Matching names makes many objects, and few of them are garbage.
     _work(Workspace(Path(sys.argv[1])))

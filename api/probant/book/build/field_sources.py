@@ -151,7 +151,9 @@ class _Cells:
         """The cells that are still no field's."""
         if not self.keys:
             return "other"
-        if set(self._others.values()) <= set(self.keys.values()):
+        if not (left := [key for key in self._others.values() if key not in self.keys.values()]):
             return "null"
         taken = literal(json.dumps(dict.fromkeys(self.keys.values()), ensure_ascii=False))
-        return f"nullif(json_merge_patch(other, {taken})::varchar, '{{}}')"
+        # Parsing is slow, and what is left is often a column of remarks that few rows fill.
+        has_any = " or ".join(f"contains(other, {literal(json.dumps(key, ensure_ascii=False))})" for key in left)
+        return f"case when {has_any} then nullif(json_merge_patch(other, {taken})::varchar, '{{}}') end"

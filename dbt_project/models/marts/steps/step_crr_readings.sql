@@ -5,19 +5,6 @@
 {% set steps = {'': 'stated_undrawn', 'full_': 'full_undrawn'} %}
 with
 
-weighed as (
-
-    select
-        *,
-        reasons = 'conflicting_version' or (status = 'duplicate' and has_legs is true) as is_rival
-    from {{ ref('fct_rows') }}
-    where
-        {{ is_weighed_alone() }}
-        and not is_excluded
-        and (status != 'duplicate' or reasons = 'conflicting_version' or has_legs or high is distinct from 0)
-
-),
-
 netted as (
 
     select * from {{ ref('step_netted_rows') }}
@@ -30,22 +17,26 @@ books as (
 
 ),
 
+-- Each part reads the rows itself: a step that both shared would be held whole in memory.
 readings as (
 
+    {% for rate, is_value, condition in [
+        ('coalesce(rate, other_rate)', "status = 'kept'", 'true'),
+        ('other_rate', 'false', 'rate is not null and other_rate is not null'),
+    ] -%}
     select
         *,
-        coalesce(rate, other_rate) as reading_rate,
-        status = 'kept' as is_value
-    from weighed
-
-    union all
-
-    select
-        *,
-        other_rate as reading_rate,
-        false as is_value
-    from weighed
-    where rate is not null and other_rate is not null
+        reasons = 'conflicting_version' or (status = 'duplicate' and has_legs is true) as is_rival,
+        {{ rate }} as reading_rate,
+        {{ is_value }} as is_value
+    from {{ ref('fct_rows') }}
+    where
+        {{ condition }}
+        and {{ is_weighed_alone() }}
+        and not is_excluded
+        and (status != 'duplicate' or reasons = 'conflicting_version' or has_legs or high is distinct from 0)
+    {{ 'union all' if not loop.last }}
+    {% endfor %}
 
 ),
 
