@@ -39,7 +39,9 @@ def list_rows(workspace: Workspace, book: Book, filters: dict[str, str], offset:
     """In the files' order. `filters` may hold a status, a reason or flag, a score band, and part of a name."""
     given = {name: fold(text) if name == "name" else text for name, text in filters.items() if text}
     where = " and ".join(_CONDITIONS[name] for name in given) or "true"
-    page = f"(from fct_rows where {where} order by source, part_no, line limit ? offset ?)"
+    # Sorting whole rows would read every column of the book.
+    places = f"select source, part_no, line from fct_rows where {where} order by all limit ? offset ?"
+    page = f"(from fct_rows semi join ({places}) using (source, part_no, line))"
     query = f"{select_rows(book.policy, page)} order by r.source, r.part_no, r.line"
     return _paired(workspace, book, book.recall(query, (*given.values(), limit, offset)))
 

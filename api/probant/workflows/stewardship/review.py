@@ -21,21 +21,26 @@ from probant.workflows.stewardship.names import name_key
 from probant.workflows.stewardship.raw_rows import RawRows
 
 _ITEMS = Path(__file__).with_name("queue.sql").read_text("utf-8")
-_COUNTS = f"{_ITEMS} select kind, count(*) as count from items group by kind"
-_PAGE = f"""{_ITEMS}
-    select items.*, files.row_prefix || line as row, name, counterparty_key, counterparty_id, id_source
-    from items
-    left join dim_files as files using (source, part_no)
-    left join dim_counterparties as counterparties using (counterparty_no)
-    where kind = coalesce($2, kind)
-    order by verdicts desc, at_stake desc nulls first, abs(value) desc, source, part_no, line, counterparty_no,
-        doubt_no
-    limit $3 offset $4
+_RANK = "verdicts desc, at_stake desc nulls first, abs(value) desc, source, part_no, line, counterparty_no, doubt_no"
+# One pass over the rows gives both some items and the `count` of each kind, which come last.
+_RANKED = f"""{_ITEMS},
+    page as (from items where kind = coalesce($2, kind) order by {_RANK} limit $3 offset $4)
+    from (
+        select page.*, files.row_prefix || line as row, name, counterparty_key, counterparty_id, id_source
+        from page
+        left join dim_files as files using (source, part_no)
+        left join dim_counterparties as counterparties using (counterparty_no)
+        union all by name
+        select kind, count(*) as count from items group by kind
+    )
+    order by count nulls first, {_RANK}
 """
 _LINES = "(select unnest(?::json::int[]))"
-_WITH_VERSIONS = (
-    f"(from fct_rows where line in {_LINES} or (winner_line in {_LINES} and (reasons != 'superseded' or has_legs)))"
-)
+_VERSIONS = f"select line from fct_rows where winner_line in {_LINES} and (reasons != 'superseded' or has_legs)"
+_WITH_VERSIONS = f"""(
+    from fct_rows where line in (select unnest(?::json::int[]) union all {_VERSIONS})
+        and (winner_line is null or reasons != 'superseded' or has_legs or list_contains(?::json::int[], line))
+)"""
 _CANDIDATES = f"""
     select links.counterparty_no, subjects.counterparty_key, subjects.name, subjects.counterparty_id, subjects.id_source
     from fct_memberships as links join dim_counterparties as subjects on links.subject_no = subjects.counterparty_no
@@ -46,7 +51,7 @@ _OWN_ROWS = f"""(
     qualify row_number() over (partition by counterparty_no order by abs(value) desc, source, part_no, line) <= 10
 )"""
 _FINDINGS = "select rule || ': ' || reason as text from fct_rule_findings where source = ? and row_id = ? order by 1"
-_REMEMBERED_PAGE = 100
+_REMEMBERED_ITEMS = 200
 _CANDIDATES_SAID = 5
 _DOUBTS = ("has_conflict", "possible_duplicate", "currency_doubtful", "negative_amount", "rule_flagged")
 
@@ -114,9 +119,7 @@ def review_queue(
     release, seen = service.release(release_id), last_correction(service.store)
     book = release.book(day)
     doubts = find_doubts(release, book)
-    given = _for_ranking(doubts)
-    counts = {row["kind"]: row["count"] for row in book.recall(_COUNTS, (given,))}
-    found = (book.recall if limit <= _REMEMBERED_PAGE else book.fetch)(_PAGE, (given, kind, limit, offset))
+    counts, found = _ranked(book, _for_ranking(doubts), kind, offset, limit)
     details = _Details(service, release, book, found, doubts, language)
     return Queue(
         release=release.id,
@@ -127,6 +130,15 @@ def review_queue(
         seen=seen,
         failing=[one.text(details.words, book.policy.reporting_currency) for one in doubts if one.fails_check],
     )
+
+
+def _ranked(book: Book, given: str, kind: Kind | None, offset: int, limit: int) -> tuple[dict[Kind, int], list[Row]]:
+    """The count of each kind, and a page. Its neighbours are ranked with it, and remembered."""
+    skipped = offset % _REMEMBERED_ITEMS
+    fetch = book.recall if skipped + limit <= _REMEMBERED_ITEMS else book.fetch
+    rows = fetch(_RANKED, (given, kind, max(skipped + limit, _REMEMBERED_ITEMS), offset - skipped))
+    counts = {row["kind"]: row["count"] for row in rows if row["count"]}
+    return counts, [row for row in rows if not row["count"]][skipped : skipped + limit]
 
 
 def _for_ranking(doubts: list[Doubt]) -> str:
@@ -150,7 +162,7 @@ class _Details:
         lines = json.dumps([one["line"] for one in found if one["row"]] + [split_row_id(one)[1] for one in shown])
         self.rows: dict[tuple[str, str], Row] = {}
         self.versions: dict[tuple[str, str], list[Row]] = defaultdict(list)
-        for row in book.fetch(f"{select_rows(book.policy, _WITH_VERSIONS)} order by r.part_no, r.line", [lines, lines]):
+        for row in book.fetch(f"{select_rows(book.policy, _WITH_VERSIONS)} order by r.part_no, r.line", [lines] * 3):
             self.rows[row["source"], row["row"]] = row
             if row["kept_row"]:
                 self.versions[row["source"], row["kept_row"]].append(row)
