@@ -19,9 +19,7 @@ test: install
 	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 bench: install
-	$(BIN)/python benchmarks/scale.py $(ROWS)
-	$(BIN)/python benchmarks/analyses.py $(ROWS)
-	$(BIN)/python benchmarks/warehouse.py
+	$(BIN)/python -m benchmarks.targets $(ROWS) $(if $(BOOKS),--books "$(BOOKS)")
 
 lint: install
 	$(BIN)/ruff check .
