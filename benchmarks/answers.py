@@ -17,7 +17,8 @@ from probant.store.workspace import Workspace
 
 _ROUNDS, _PLAIN_ROUNDS = 5, 20
 _CLEAN = """
-    select exposure_id, name as counterparty, value as amount, r.country, rating, stage, pd, lgd, provision
+    select exposure_id, name as counterparty, value as amount, r.country, rating, stage, provision,
+        pd::decimal(9, 6) as pd, lgd::decimal(9, 6) as lgd
     from {fct_rows} as r join {dim_counterparties} using (counterparty_no) where status = 'kept'
 """
 _EXPOSURE = {"sum": "exposure"}
