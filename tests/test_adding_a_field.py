@@ -14,7 +14,7 @@ ROOT = Path(__file__).parents[1]
 
 
 def test_the_guides_block_gives_a_field_from_header_to_gold(tmp_path):
-    guide = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+    guide = (ROOT / "docs" / "extending.md").read_text("utf-8")
     shutil.copytree(ROOT / "api", tmp_path / "api")
     (tmp_path / "dbt_project").symlink_to(ROOT / "dbt_project")
     for name, block in re.findall(r"(?s)```toml\n# In (api/\S+/fields.toml)\n(.*?)```", guide):

@@ -15,7 +15,7 @@ from probant.model.policy import Policy
 
 ROOT = Path(__file__).parents[1]
 ((FILE, BLOCK),) = re.findall(
-    r"# In (api/\S+/definitions.toml)\n(.*?)```", (ROOT / "docs/architecture.md").read_text("utf-8"), re.DOTALL
+    r"# In (api/\S+/definitions.toml)\n(.*?)```", (ROOT / "docs/extending.md").read_text("utf-8"), re.DOTALL
 )
 
 

@@ -20,7 +20,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = {path.name: path.read_text("utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 FENCED = re.compile(r"(?ms)^```(\w*)\n(.*?)^```$")
 START_EMPTY = {"README.md", "loading.md"}  # The others start on the demo's book.
-SHOW_SOURCE = {"architecture.md"}  # Its TOML is the product's own.
+SHOW_SOURCE = {"extending.md"}  # Its TOML is the product's own.
 
 NOT_RUN = {
     r"pip install ": "needs the network",
