@@ -219,7 +219,6 @@ def test_what_rests_on_the_whole_book_is_forbidden(bank):
         ({"group": ["Oak"], "entity": ["Milan"]}, 655),
         ({"counterparty": ["Fir"]}, 30),
         ({"entity": ["Nowhere"]}, 0),
-        ({"a_field_that_was_dropped": ["Milan"]}, 0),
     ],
 )
 def test_any_category_limits_and_what_fits_no_row_shows_none(bank, only, total):

@@ -6,6 +6,7 @@ import pytest
 from tests.steward_book import load, probant
 
 from probant.model.clearance import Clearance
+from probant.model.errors import InputError
 from probant.model.plan import Plan
 from probant.service import Service
 
@@ -32,6 +33,7 @@ def make(workspace):
     for day, entities in DAYS.items():
         rows = "".join(line for line in lines() if line.split(",")[5] in entities)
         load(workspace.home, f"{day}.csv", HEADERS + rows, "--date", day)
+    load(workspace.home, "january.csv", "counterparty,amount,currency\nOak,5,EUR\n", "--date", "2026-01-31")
     probant(workspace.home, "build")
 
 
@@ -62,3 +64,15 @@ def books(service):
 def test_namesakes_stay_each_others_candidates(milan, day, subject, level):
     answer = milan.preview(Plan(intent="counterparty_exposure", subjects=[subject], date=day, level=level))
     assert [(one.value, one.low, one.high) for one in answer.figures[:1]] == [(30, 30, 120)], answer.text
+
+
+def test_a_date_whose_files_name_no_entity_is_not_taken_for_nothing(milan):
+    assert milan.preview(Plan(intent="portfolio_total", date="2026-01-31")).refusal.code == "no_data"
+    series = milan.preview(Plan(intent="analysis", measures=[{"sum": "exposure"}], by=["date"]))
+    assert [one.keys["date"] for one in series.figures] == list(DAYS)
+
+
+@pytest.mark.parametrize("field", ["rating", "a_field_that_was_dropped"])
+def test_nor_is_a_latest_book_that_lacks_the_field(milan, field):
+    with pytest.raises(InputError, match=f"limited by {field}, which the latest files"):
+        milan.seen_by("mia", "reader", Clearance.of({field: ["A"]})).release()

@@ -17,7 +17,7 @@ from probant.book.release.manifest import EXAMPLE_NAMES, BookEntry, Manifest
 from probant.book.release.release import Release, schema_of
 from probant.book.seeds import code_of
 from probant.model.clearance import Clearance, limiting_field
-from probant.model.errors import ForbiddenError
+from probant.model.errors import ForbiddenError, InputError
 from probant.model.fields import Field, value_key
 from probant.model.folding import plain
 from probant.model.plan import Plan
@@ -38,6 +38,12 @@ class LimitedRelease(Release):
     def __init__(self, whole: Release, clearance: Clearance) -> None:
         super().__init__(whole.workspace, whole.manifest, from_rows=whole.is_from_rows)
         self.clearance, self._whole = clearance, whole
+        self.dates = [day for day in whole.dates if not self._untold_field(day)]
+        if name := self._untold_field(whole.dates[-1]):
+            raise InputError(
+                f"Your access is limited by {name}, which the latest files do not all give, so your rows are unknown.",
+                "Ask a steward to load them with that column.",
+            )
         with self.connection.cursor() as cursor:
             cursor.execute("create table named_keys (counterparty_key varchar)")
             rows = {day: self._pick_rows(cursor, day) for day in self.dates}
@@ -60,6 +66,18 @@ class LimitedRelease(Release):
         segments = re.findall(r'"segment": ("[^"]*")', json.dumps(given))
         are_known &= all(json.loads(name) in self.policy.definitions.segments for name in segments)
         return are_known and not (plan.rules or plan.deal) and narrowed(given, self._knows) == given
+
+    def _untold_field(self, day: date) -> str | None:
+        """One of the clearance that the book lacks, or a source that has it at other dates. A total would miss rows."""
+        books = self._whole.manifest.books
+        for name, _ in self.clearance.only:
+            field = limiting_field(name, self.policy.all_fields)
+            if not field or not (holders := books[day].fields.get(field.name)):
+                return name
+            usual = {source for one in books.values() for source in one.fields.get(field.name, ())}
+            if usual.intersection(books[day].sources).difference(holders):
+                return name
+        return None
 
     def _lay_out(self, day: date) -> None:
         marts = ("dim_files", "dim_counterparties", "fct_memberships", "fct_subject_totals", "fct_crr_counterparties")
@@ -111,9 +129,9 @@ class LimitedRelease(Release):
         return entry_of_rows(cursor, self._whole.manifest.books[day], self.policy.all_fields)
 
     def _test(self, cursor: duckdb.DuckDBPyConnection, day: date, name: str, texts: tuple[str, ...]) -> str:
-        """No row passes if its cell is blank, or if the release has no such field."""
-        if not (field := limiting_field(name, self.policy.all_fields)):
-            return "false"
+        """No row passes if its cell is blank."""
+        field = limiting_field(name, self.policy.all_fields)
+        assert field
         if field.name in _PARTIES:
             return f"{field.column} in ({self._numbers(day, texts)})"
         wanted = {value_key(_code(field, text)) for text in texts}
