@@ -1,6 +1,7 @@
 """Past each stated limit comes a clear error, from a process that has too little memory to find out the hard way."""
 
 import datetime
+import functools
 import gzip
 import http.client
 import io
@@ -17,6 +18,7 @@ import pyarrow.parquet as pq
 import pytest
 import xlsxwriter
 from pypdf import PdfWriter
+from tests.intake.formats.test_workbooks import number, ods, row, xlsx
 from tests.serving import serving
 from tests.steward_book import home, prepare, probant
 
@@ -117,6 +119,19 @@ FILES = {
         lambda: b"<table><tr><td colspan=1999><td>1" + b"<tr><td>1" * 100_000,
         "100,000,000 cells",
     ),
+    "ods repeats": (
+        LOAD,
+        lambda: ods(row(number(1, 'table:number-columns-repeated="90"'), 1_000_000)),
+        "take more than the 64 MB",
+    ),
+    "ods size": (LOAD, lambda: unpacking_to(GB, ods(row(number(1)))), "unpacks to more than 64 MB"),
+    "xlsx shared text": (LOAD, lambda: xlsx([["name", "amount"], *[["x" * 32_000, 1]] * 3000]), "more than the 64 MB"),
+    "web page size": (LOAD, lambda: (b"<table>" + b"<tr><td>Oak<td>1\n" * 30_000, GB + 1), "limit of 1 GB"),
+    "ledger keys": (
+        (*LOAD, "--kind", "ledger"),
+        lambda: b"entity,amount\n" + b"".join(b"Unit %d,1\n" % key for key in range(10_001)),
+        "10,000",
+    ),
     "csv columns": (LOAD, lambda: TABLE + b"," * 4 * MB, "the limit is 2,000"),
     "xlsx columns": (LOAD, lambda: workbook("XFD2"), "the limit is 2,000"),
     "web page columns": (LOAD, lambda: b"<table><tr><td colspan=9999999 rowspan=9>", "the limit is 2,000"),
@@ -204,6 +219,11 @@ def plan(intent, **fields):
     return {"plan": {"intent": intent, **fields}}
 
 
+def where(condition):
+    return plan("portfolio_total", where=condition)
+
+
+SUM, IN = {"sum": "exposure"}, {"field": "country", "in": ["FR"]}
 DECISION = {"action": "exclude", "row": "march.csv:2", "reason": "A test deal"}
 # The path, the body of a POST, and what the error says.
 REQUESTS = {
@@ -214,6 +234,9 @@ REQUESTS = {
     "ranking": ("/api/query", plan("top_counterparties", n=1_000_001), "equal to 1000000"),
     "amount": ("/api/query", plan("exposures_above", op=">", amount="1e999999999"), "plan.amount"),
     "rule": ("/api/query", plan("rule", query="a" * 2001), "at most 2000 characters"),
+    "measures": ("/api/query", plan("analysis", measures=[SUM] * 9), "at most 8 items"),
+    "levels": ("/api/query", where(functools.reduce(lambda one, _: {"not": one}, range(9), IN)), "8 levels"),
+    "parts": ("/api/query", where({"all": [{"any": [IN] * 15}] * 15}), "200 parts"),
     "decisions": ("/api/corrections", {"decisions": [DECISION] * 5001}, "at most 5000 items"),
     "reason": ("/api/corrections", {"decisions": [DECISION | {"reason": "a" * 2001}]}, "at most 2000 characters"),
     "approvals": ("/api/corrections/approval", {"corrections": [1] * 5001}, "at most 5000 items"),

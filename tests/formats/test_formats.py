@@ -2,10 +2,12 @@
 
 import json
 import zipfile
+from contextlib import closing
 from decimal import Decimal
 from pathlib import Path
 
 import pytest
+from tests.databases import postgres_url
 
 from probant.book.build.run import build, pending_dates
 from probant.engine.restatements.restatement import restatements
@@ -14,10 +16,13 @@ from probant.service import Service
 from probant.store import audit
 from probant.store.corrections import active_corrections
 from probant.store.signoffs import standing_signoffs
+from probant.store.state_copy import copy_state
 from probant.store.workspace import Workspace
 from probant.workflows.reporting.audit_file import write_audit_file
 from probant.workflows.upkeep.backup import restore
 from probant.workflows.upkeep.doctor import examine
+
+__all__ = ["postgres_url"]
 
 
 def restored(name, folder):
@@ -64,6 +69,16 @@ def test_every_stored_answer_and_refusal_replays(month_end):
     replays = [(answer.question or answer.plan, service.replay(answer.id).differences) for answer in answers]
     assert [replay for replay in replays if replay[1]] == []
     assert faults(service) == []
+
+
+def test_with_its_state_in_postgresql_it_is_upgraded_and_replays(tmp_path, postgres_url, monkeypatch):
+    workspace = restored("workspace-1", tmp_path).workspace
+    monkeypatch.setenv("DATABASE_URL", postgres_url)
+    copy_state(workspace, user="tests")
+    (workspace.home / "state.sqlite").unlink()
+    with closing((service := Service(workspace)).store):
+        assert [service.replay(answer.id).differences for answer in stored_answers(service)] == [[]] * 4
+        assert faults(service) == []
 
 
 def test_stored_figures_still_lead_to_their_rows(month_end):

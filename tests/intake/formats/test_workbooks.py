@@ -107,19 +107,6 @@ def test_a_repeated_row_counts_each_time(desk):
     assert desk.select("line, counterparty") == [(2, "Oak SA"), (3, "Oak SA"), (4, "Oak SA")]
 
 
-@pytest.mark.parametrize(
-    "make",
-    [
-        lambda: ods(row(number(1, 'table:number-columns-repeated="90"'), 1_000_000)),
-        lambda: xlsx([HEADER, *[["x" * 32_000, 1]] * 3000]),
-    ],
-    ids=["repeats", "shared text"],
-)
-def test_a_small_workbook_that_would_fill_the_memory_is_refused(desk, make):
-    with pytest.raises(InputError, match="cells take more than the 64 MB"):
-        desk.load_euros(make())
-
-
 ERRORS = [HEADER, ["Oak", 5], [ERROR, ERROR], ["Elm", ERROR]]
 FAILED = cell('table:formula="of:=A1" office:value="0"', "#REF!")
 
