@@ -1,6 +1,7 @@
 """Whether a plan gives the figures that a question meant, worked out by the oracle on the demo's truth."""
 
 import json
+import re
 from collections import Counter
 from decimal import Decimal
 
@@ -9,6 +10,9 @@ from probant.language.questions import read_question
 from probant.model.plan import Plan
 from probant_eval.oracle.study import Study
 from probant_eval.oracle.worlds import kept_world
+
+LATEST, BEFORE = "2026-03-31", "2026-02-28"
+_NUMBERS = ("value", "to", "times", "plus")
 
 
 class Judge:
@@ -23,12 +27,13 @@ class Judge:
             return "right" if "plan" in case and self.fits(reading.plan, case) else "wrong", reading
         if "plan" not in case:
             return "refused", reading
-        is_offered = any(self.fits(Plan.model_validate(one.plan), case) for one in reading.refusal.choices)
+        plans = [Plan.model_validate(one.plan) for one in reading.refusal.choices]
+        is_offered = any(is_a_label(plan, case) for plan in plans) or any(self.fits(plan, case) for plan in plans)
         return "offered" if is_offered else "declined", reading
 
     def fits(self, plan, case):
         given, labels = as_analysis(plan), [case["plan"], *case.get("also", [])]
-        if not given or given in labels:
+        if not given or is_a_label(plan, case):
             return bool(given)
         offered = self.series(given)
         offered += [Counter({((), Decimal(offered[0].total())): 1})] if plan.intent == "exposures_above" else []
@@ -56,6 +61,38 @@ class Judge:
             )
             for index in range(len(analysis["measures"]))
         ]
+
+
+def is_a_label(plan, case):
+    """Whether it is one but for spelling, or for more measures. That spares the oracle, which is slow."""
+    given = as_analysis(plan)
+    for label in [case["plan"], *case.get("also", [])] if given else []:
+        ours, theirs = _normal(given), _normal(label)
+        wanted, held = theirs.pop("measures"), ours.pop("measures")
+        is_ordered_alike = wanted[0] == held[0] or not ours.keys() & {"n", "having"}
+        if ours == theirs and is_ordered_alike and (case.get("lines_only") or all(one in held for one in wanted)):
+            return True
+    return False
+
+
+def _normal(analysis):
+    def tidy(part):
+        part = {
+            key: str(float(one)) if key in _NUMBERS and re.fullmatch(r"-?[\d.]+", str(one)) else one
+            for key, one in part.items()
+        }
+        return {
+            key: sorted(one, key=repr) if key in ("all", "any", "in", "by") else one
+            for key, one in sorted(part.items())
+        }
+
+    found = json.loads(json.dumps(analysis), object_hook=tidy)
+    found["having"] = [test | {"measure": found["measures"][test["measure"]]} for test in found.get("having", [])]
+    is_moving = "date" not in found.get("by", [])
+    defaults = {"date": LATEST, "order": "desc", "having": []} | (
+        {"since": BEFORE} if is_moving and found.get("date", LATEST) == LATEST else {}
+    )
+    return {key: one for key, one in found.items() if one != defaults.get(key)}
 
 
 def as_analysis(plan):

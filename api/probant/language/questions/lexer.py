@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cached_property
 
 from probant.book.release.contents import Contents
 from probant.book.release.directory import Counterparty
@@ -22,6 +23,7 @@ NOUNS = ("VALUE", "DIM", "FIELD", "MEASURE", "BOOK", "CONDITION")
 # What a French question may say in English.
 _BORROWED = {*NOUNS, "DATE_FIELD", "TIER1", "PERIOD", "TIME", "SCALE", "CHANGE", "TREND", "QUALITY", "BREACH", "LARGE"}
 _TURNING = ("DIRECTION", "DEFAULTS", "GONE", "WOULD")  # A real word one letter away from these would turn a question.
+_OF_LIMITS = ("LIMIT", "BREACH", "WITHIN", "HEADROOM", "USAGE", "NEAR", "UNDETERMINED")
 _MOST_TYPOS = 4
 _FEWEST_DIGITS, _LEI_LENGTH = 3, 20
 
@@ -59,11 +61,16 @@ def scan_question(
     otherwise: Language = "en",
     guess: bool = False,
     typos: bool = True,
+    recut: int | None = None,
 ) -> Scan:
-    """Type every word of a question, with no judgement on whether it can be answered."""
+    """Type every word of a question, with no judgement on whether it can be answered.
+
+    The phrase that begins at the position `recut` is taken one word shorter or longer than it would be.
+    """
     text = tidy(question)
     tokens = tokenise(text)
     lexer = _Lexer(tokens, language or language_of(tokens, otherwise), vocabulary_of(contents))
+    lexer.recut = recut
     spans = lexer.spans()
     if lexer.correct_typos(spans, guess) if typos else False:
         spans = lexer.spans()
@@ -78,6 +85,7 @@ class _Lexer:
         self.words = [self._word_of(token) for token in tokens]
         self.declared, self.values = vocabulary.tables(language)
         self.guessed: list[str] = []
+        self.recut: int | None = None
 
     def _word_of(self, token: Token) -> str:
         """Without its accent "où" would be "ou"."""
@@ -102,27 +110,34 @@ class _Lexer:
         tables = [self.lexicon.phrases, self.declared, self.values, lexicon("en").phrases]
         for index in unknown if len(unknown) <= _MOST_TYPOS else []:
             word = self.words[index]
-            if any(word in table.words for table in tables) or self.vocabulary.names.begins_a_name(word):
+            is_talk = word in self.lexicon.listed("small_talk") | self.lexicon.listed("around_a_request")
+            if (
+                is_talk
+                or word in self.lexicon.echoes
+                or any(word in table.words for table in tables)
+                or self.vocabulary.names.begins_a_name(word)
+            ):
                 continue
             near, is_sure = corrections(word, [one for table in tables[:3] for one in table.words])
-            is_a_value = any("VALUE" in self._phrase_of([one], 0)[1] or one in self.values.senses for one in near)
-            is_sure = is_sure and (
-                not is_a_value or len(word) >= len("Portugal") - 1 or sorted(word) == sorted(near[0])
-            )
-            is_sure = is_sure and not (self._stands_out(index) and len(word) < len("France"))
-            # One letter for another makes a short word into a different one: "feel" is no slip for "fell".
-            is_sure = is_sure and (
-                len(word) > len("fell") + 1 or len(word) != len(near[0]) or sorted(word) == sorted(near[0])
-            )
-            is_a_verb = any(not self._phrase_of([one], 0)[1].keys().isdisjoint(_TURNING) for one in near)
-            is_sure = is_sure and (
-                not is_a_verb or sorted(set(word)) == sorted(set(near[0])) or word[:5] == near[0][:5]
-            )
+            is_sure = is_sure and self._is_a_slip(index, near)
             senses = {str(self._phrase_of([one], 0)[1]) for one in near} - {"{}"}
             if near and (may_guess or (is_sure and len(senses) <= 1)):
                 self.words[index] = max(near, key=lambda one: bool(self._phrase_of([one], 0)[1]))
                 self.guessed += [] if is_sure and len(senses) <= 1 else [self.tokens[index].text]
         return self.words != before
+
+    def _is_a_slip(self, index: int, near: list[str]) -> bool:
+        """One letter for another may make a word of its own: "feel" for "fell", "obligatoires" for "obligataires"."""
+        word, kinds = self.words[index], {kind for one in near for kind in self._phrase_of([one], 0)[1]}
+        if self._stands_out(index) and len(word) < len("France"):
+            return False
+        is_a_value = "VALUE" in kinds or any(one in self.values.senses for one in near)
+        if sorted(word) == sorted(near[0]):
+            return True
+        if len(word) == len(near[0]):
+            return len(word) > len("fell") + 1 and not is_a_value and kinds.isdisjoint([*_TURNING, "CONDITION"])
+        is_akin = set(word) == set(near[0]) or word[:5] == near[0][:5] or kinds.isdisjoint(_TURNING)
+        return is_akin and (not is_a_value or len(word) >= len("Portugal") - 1)
 
     def _longest_at(self, index: int, before: list[Span]) -> tuple[int, Senses]:
         length, senses = self._phrase_at(index)
@@ -148,6 +163,13 @@ class _Lexer:
         return self._id_at(index, length, before) or (length or 1, senses or self._lone_token(index))
 
     def _phrase_at(self, index: int) -> tuple[int, Senses]:
+        usual = self._fitting_phrase_at(index)
+        if self.tokens[index].start != self.recut:
+            return usual
+        longest = self._phrase_of(self.words, index)
+        return longest if longest != usual else self._phrase_of(self.words[: index + max(1, usual[0] - 1)], index)
+
+    def _fitting_phrase_at(self, index: int) -> tuple[int, Senses]:
         """The longest, unless it takes a word that belongs to what follows: "the quarter" in "the quarter end"."""
         length, senses = self._phrase_of(self.words, index)
         end = index + length
@@ -172,7 +194,7 @@ class _Lexer:
                 or ("SCALE" in after and "LINK" in senses and ("ONE" in last or "NUMBER_WORD" in last))
             ):
                 return self._phrase_of(self.words[: end - 1], index)
-        if length > 1 and self.case_tells and self.tokens[end - 1].text == "US" and "VALUE" not in senses:
+        if length > 1 and self.case_tells and self.tokens[end - 1].text in ("US", "A") and "VALUE" not in senses:
             return self._phrase_of(self.words[: end - 1], index)
         return length, senses
 
@@ -187,6 +209,8 @@ class _Lexer:
             borrowed = {key: values for key, values in self._typed(borrowed).items() if key in _BORROWED}
             length, senses = (borrowed_length, borrowed) if borrowed and borrowed_length > length else (length, senses)
         declared_length, declared = self.declared.longest(words, index)
+        if "RULE" in declared and senses and not self._speaks_of_limits:  # A limit may be called "Stage 3 share".
+            declared_length, declared = self.declared.longest(words, index, index + declared_length - 1)
         if declared and declared_length >= length:
             kept = {key: values for key, values in senses.items() if declared_length == length}
             own = {key: values for key, values in self._typed(kept).items() if key not in (*NOUNS, "DATE_FIELD")}
@@ -194,6 +218,11 @@ class _Lexer:
                 key: values for key, values in own.items() if key in ("UNIT", "END", "RATE")
             } | declared
         return length, self._typed(senses)
+
+    @cached_property
+    def _speaks_of_limits(self) -> bool:
+        said = (self.lexicon.phrases.longest(self.words, at)[1] for at in range(len(self.words)))
+        return any(not senses.keys().isdisjoint(_OF_LIMITS) for senses in said)
 
     def _typed(self, senses: Senses) -> Senses:
         """Give a field its terminal, and a small word the terminal LINK."""
@@ -223,6 +252,8 @@ class _Lexer:
         if "LINK" in usual or "AND" in usual or "OR" in usual:
             is_graded = "rated" in self.words[max(0, index - 1) : index + 2] or (token.text.isupper() and not is_elided)
             return usual | {"CODE": codes} if is_graded else usual
+        if len(token.text) <= len("USD") and length == 1 and not token.text.isupper():  # "No" is not Norway.
+            return usual
         last = next((span for span in before[:-3:-1] if not span.may_be("DET")), at([], 0))
         is_called_for = last.may_be(*PREPOSITIONS) and not any(noun in usual for noun in (*NOUNS, "DATE_FIELD"))
         if is_called_for and "VALUE" in values:

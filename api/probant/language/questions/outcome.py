@@ -8,7 +8,7 @@ from functools import partial
 from probant.book.release.contents import Contents
 from probant.language.query import Query, plan_of, query_of
 from probant.language.questions.composing import Item, Sentence, UnreadableError, compose
-from probant.language.questions.lexer import Scan
+from probant.language.questions.lexer import NOUNS, Scan, scan_question
 from probant.language.questions.parser import PHRASE_COST, Phrase, parse
 from probant.language.questions.phrases import Context, build
 from probant.model.plan import Plan
@@ -16,7 +16,21 @@ from probant.model.plan import Plan
 MOST_CHOICES = 3
 _MOST_SPANS = 120
 _MOST_NOUNS = 32  # The time to parse a list grows as the cube of its length.
-_MOST_TRIES = 24
+_MOST_TRIES, _MOST_RECUTS = 24, 4
+_TERMS = (
+    *NOUNS,
+    "NAME",
+    "UNREAD",
+    "COMMAND",
+    "QUANTITY",
+    "DATE_FIELD",
+    "LARGE",
+    "LIMIT",
+    "TIER1",
+    "OP",
+    "EXCEPT",
+    "NO",
+)
 
 
 @dataclass
@@ -45,6 +59,21 @@ def outcome_of(scan: Scan, contents: Contents, follows: Plan | None) -> Outcome:
         if day and day != contents.dates[-1] and "_date" in repr(outcome.plans)
         else outcome
     )
+
+
+def recut(outcome: Outcome, contents: Contents, follows: Plan | None) -> Outcome:
+    """The longest phrase may be the wrong one: "hold on" in "what we hold on Olmeda". Terms are never taken apart."""
+    scan, error = outcome.scan, outcome.error
+    if outcome.plans or not error or error.problem != "unknown_words":
+        return outcome
+    near = sorted({at for item in error.items for at in range(max(0, item.first - 1), item.end + 1)})
+    spans = [span for span in scan.spans if scan.spans.index(span) in near and not span.may_be(*_TERMS)]
+    for span in spans[:_MOST_RECUTS] if len(error.items) < _MOST_RECUTS else []:
+        other = scan_question(scan.text, contents, language=scan.language, recut=span.start)
+        is_new = [one.words for one in other.spans] != [one.words for one in scan.spans]
+        if is_new and not other.unknown and (found := outcome_of(other, contents, follows)).plans:
+            return found
+    return outcome
 
 
 def _at(anchor: date, scan: Scan, contents: Contents, earlier: Query | None) -> Outcome:

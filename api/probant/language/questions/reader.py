@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from probant.book.release.contents import Contents
 from probant.language.questions.lexer import Scan, scan_question
 from probant.language.questions.lexicon import LANGUAGES
-from probant.language.questions.outcome import outcome_of
+from probant.language.questions.outcome import outcome_of, recut
 from probant.model.answer import Refusal
 from probant.model.plan import Language, Plan
 
@@ -36,6 +36,7 @@ def read_question(
             question, contents, language=next(one for one in LANGUAGES if one != outcome.scan.language), typos=False
         )
         outcome = outcome if other.unknown else outcome_of(other, contents, follows)
+    outcome = recut(outcome, contents, follows)
     language = language or outcome.scan.language
     if outcome.is_certain:
         return Reading(language, plan=outcome.plans[0], scan=scan)

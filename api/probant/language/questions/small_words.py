@@ -39,6 +39,8 @@ def _framed(spans: list[Span], words: Lexicon) -> list[Span]:
         clause = list(takewhile(lambda span: not span.may_be(*PUNCTUATION), spans[index:]))
         opens = not result or last.may_be(*PUNCTUATION)
         is_a_remark = (opens or spans[index].may_be("PURPOSE")) and len(clause) < len(spans) - 1
+        if opens and spans[index].may_be("PREAMBLE"):  # With no comma, it ends where the request begins.
+            clause = [clause[0], *takewhile(lambda span: not span.may_be("ASK", "WHAT"), clause[1:])]
         names = [span for span in clause if span.may_be("NAME")]
         is_pointed_at = any(
             span.may_be("IT", "ITS") or span.words in words.listed("pronouns") for span in spans[index + len(clause) :]
@@ -90,7 +92,7 @@ def _is_a_remark(clause: list[Span], words: Lexicon) -> bool:
 
 def _is_a_preamble(clause: list[Span], after: Span) -> bool:
     """ "Ahead of the offsite, ...". Its first words say that it tells why one asks, whatever the occasion is called."""
-    is_closed = after.may_be("COMMA", "COLON") and len(clause) <= _LONGEST_PREAMBLE
+    is_closed = after.may_be(*PUNCTUATION, "ASK", "WHAT") and len(clause) <= _LONGEST_PREAMBLE
     return (
         is_closed
         and bool(clause)

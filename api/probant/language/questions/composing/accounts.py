@@ -6,9 +6,9 @@ those steps. A phrase that fails one makes the reading only likely.
 
 from collections.abc import Callable
 
-from probant.language.query import Json, parts_of
+from probant.language.query import EXPOSURE, Json, parts_of
 from probant.language.questions.composing.nouns import FIGURES, UNITS, things_of
-from probant.language.questions.composing.sentence import BREAKS, Item, Sentence
+from probant.language.questions.composing.sentence import ARTICLES, BREAKS, Item, Sentence
 from probant.language.rendering import unit_of
 
 _RELATED = {"counterparty": "group", "group": "counterparty", "maturity_band": "maturity_year"}
@@ -18,6 +18,7 @@ def check_accounts(sentence: Sentence) -> None:
     if sentence.query.intent == "analysis":
         account = _Account(sentence)
         sentence.doubt(*(one for one in sentence.said if one.kind in _CHECKS and not _CHECKS[one.kind](account, one)))
+        sentence.doubt(*sentence.said, when=not (account.makes_sense() and account.keeps_the_rest()))
 
 
 class _Account:
@@ -33,6 +34,36 @@ class _Account:
         """Whether they are listed, counted or ranked. A figure such as the largest amount is one deal's."""
         is_of_a_deal = field == "deal" and not self.keys.isdisjoint(["min", "max", "mean", "median"])
         return is_of_a_deal or field in self.things or _RELATED.get(str(field)) in self.things
+
+    def makes_sense(self) -> bool:
+        """Plans that can be run, and that nobody asks for unless they spell them out."""
+        query, context = self.query, self.sentence.context
+        if any(one.kind in ("scope", "assumption") or one.tagged("closed") for one in self.said):
+            return True
+        is_the_whole = any(
+            one.get("where") in query.where
+            for part in self.parts
+            for one in part.get("ratio", [])[:1]
+            if isinstance(one, dict)
+        )
+        is_dated = any(context.family_of(one) in ("maturity_date", "start_date") for one in query.where)
+        was_a_series = self.sentence.earlier and "date" in self.sentence.earlier.by
+        return not (
+            is_the_whole  # A share of itself.
+            or (is_dated and "date" in query.by and self.sentence.is_follow_up)  # Months of maturity are no field.
+            or (query.assume and query.looks_back and self.sentence.is_follow_up)
+            or (was_a_series and [one.kind for one in self.said] == ["AGGREGATE"])  # It would be over time.
+        )
+
+    def keeps_the_rest(self) -> bool:
+        """A follow-up changes what it names. The part of an earlier share must not go with its measure."""
+        earlier, family_of = self.sentence.earlier, self.sentence.context.family_of
+        parts = [one["where"] for one in parts_of(earlier.measures) if "where" in one] if earlier else []
+        held = self.sentence.context.fields_in(self.query.as_analysis())
+        is_named = any(one.kind in ("condition", "exclusion", "BOOK") for one in self.said)
+        return is_named or all(
+            not held.isdisjoint({family_of(one), *self.sentence.context.fields_in(one)}) for one in parts
+        )
 
     def split(self, item: Item) -> bool:
         return self.is_replaced or all(map(self.has_things, item.value))
@@ -56,18 +87,39 @@ class _Account:
         top = self.at(item.index - 2) if before.kind == "QUANTITY" else before
         is_ranked = top.kind == "TOP" and not (item.lead or top.tagged("most"))
         is_an_afterthought = item.follows(*BREAKS) and self.at(item.index + 1).kind == "nothing" and item.index > 0
-        if is_ranked or (is_an_afterthought and things != "group"):
+        is_counted = before.kind in ("HOW_MUCH", "HOW_MANY") and item.follows("OF") and not item.follows(*ARTICLES)
+        if is_ranked or is_counted or (is_an_afterthought and things != "group"):
             return False
+        if (
+            things == "group" and item.tagged("plural") and not any("name" in one.tags for one in self.said)
+        ) or item.tagged("narrow"):
+            return False  # "Exposure to parent companies", "to individual clients".
+        if (
+            things == "deal"
+            and not item.tagged("plural")
+            and self.query.by[-1:] == ["counterparty"]
+            and item.follows(*ARTICLES)
+        ):
+            return self.at(item.index + 1).kind == "condition"  # "Clients with a deal in stage 3".
         asking = [one for one in self.said if one.kind in FIGURES]
         is_first = all(one.index > item.index and one.follows("WITH", "ITS") for one in asking)
         return not (is_first and item.tagged("plural")) or self.sentence.is_follow_up or bool(self.query.by)
+
+    def total(self, item: Item) -> bool:
+        """ "By country, and the total" asks for two tables."""
+        is_another = item.follows("AND", "WITH") and self.at(item.index + 1).kind == "nothing"
+        return not (is_another and self.query.by and any(one.kind == "by" for one in self.said))
 
     def apart(self, _: Item) -> bool:
         """ "Each" and "separately" ask for lines, or for a measure of each."""
         return bool(self.query.by) or any("where" in one for one in self.query.measures)
 
     def measure(self, item: Item) -> bool:
-        """The exposure may only say which rows."""
+        """The exposure may only say which rows, unless it is the very thing that is asked for."""
+        before = self.at(item.index - 1)
+        is_asked = item.value == [EXPOSURE] and before.kind in ("HOW_MUCH", "WHAT") and item.lead <= {"OF"}
+        if is_asked and all(list(one) == ["sum"] and one != EXPOSURE for one in self.query.measures):
+            return False
         needed, fields_in = self.sentence.context.fields_in(item.value), self.sentence.context.fields_in
         held = fields_in(self.query.as_analysis()) | {"exposure", "residual_years", *self.things}
         return self.is_replaced or needed <= held
@@ -89,11 +141,30 @@ class _Account:
         return self.is_replaced or any(map(self._is_a_fraction, self.query.measures))
 
     def rank(self, item: Item) -> bool:
-        """In "the first one's deals" it is not the deals that are ranked."""
+        """In "the first one's deals" the deals are not ranked, and "major banks" may be a class."""
         is_of_its_own = any(
             "possessive" in one.hints for one in self.said[item.index + 1 : item.index + 4] if things_of(one)
         )
-        return not is_of_its_own
+        is_a_class = (
+            item.follows("TO", "ON")
+            and item.tagged("sizable")
+            and any(one.value == [EXPOSURE] for one in self.said[: item.index])
+        )
+        return not (is_of_its_own or (is_a_class and not any(one.kind == "QUANTITY" for one in self.said)))
+
+    def exclusion(self, item: Item) -> bool:
+        """In "Spain minus Italy" nothing is left out."""
+        if item.tagged("without") and item.index == 0 and not self.sentence.is_follow_up:
+            return False  # "No arrears on Olmeda?" asks for the arrears.
+        kept = [one for one in self.query.where if "in" in one]
+        return (
+            not any(
+                one["field"] == out.get("field") and set(one["in"]).isdisjoint(out.get("in", one["in"]))
+                for one in kept
+                for out in item.value
+            )
+            or self.sentence.is_follow_up
+        )
 
     def at(self, index: int) -> Item:
         return self.said[index] if 0 <= index < len(self.said) else Item("nothing")
@@ -112,6 +183,8 @@ _CHECKS: dict[str, Callable[[_Account, Item], bool]] = {
     "HOW_MUCH": _Account.amount,
     "HOW_MANY": _Account.count,
     "TOP": _Account.rank,
+    "exclusion": _Account.exclusion,
+    "TOTAL": _Account.total,
     "APART": _Account.apart,
     **dict.fromkeys(("WHO", "WHICH", "LIST"), _Account.lines),
     **dict.fromkeys(("SHARE", "AS_SHARE", "RATIO"), _Account.share),

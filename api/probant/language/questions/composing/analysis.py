@@ -5,6 +5,7 @@ from dataclasses import replace
 from probant.language.query import EXPOSURE, PARTIES, Json, Query, kind_of, negated
 from probant.language.questions.composing import follow_ups, ranking
 from probant.language.questions.composing.bounds import read_bounds
+from probant.language.questions.composing.clauses import read_second_ask
 from probant.language.questions.composing.filters import edit_conditions, read_bare_code
 from probant.language.questions.composing.flows import read_calendar, read_own_dates
 from probant.language.questions.composing.lines import read_fields
@@ -14,7 +15,7 @@ from probant.language.questions.composing.nouns import UNITS, find_head, read_co
 from probant.language.questions.composing.periods import read_dates
 from probant.language.questions.composing.scope import read_conditions
 from probant.language.questions.composing.sentence import ARTICLES, BREAKS, SHARES, Item, Sentence, UnreadableError
-from probant.language.questions.composing.shares import read_percent, read_share, read_weight
+from probant.language.questions.composing.shares import read_holding, read_percent, read_share, read_weight
 from probant.language.questions.composing.what_if import read_what_if
 from probant.language.questions.phrases.context import measure_of_field
 from probant.language.rendering import unit_of
@@ -26,9 +27,11 @@ _BESIDE_A_MOVE = frozenset(["QUANTITY", "measure", "condition", "HAVE", "BE", "t
 def read_analysis(sentence: Sentence) -> None:
     for step in (
         read_bare_code,
+        read_second_ask,
         read_calendar,
         read_what_if,
         read_percent,
+        read_holding,
         read_weight,
         read_comparisons,
         ranking.read_superlatives,
@@ -173,7 +176,7 @@ class _Analysis:
             _add_tests(inner, self.tests)
             read_dates(sentence)
             sentence.query, outer.date, self.tests = outer, inner.date, []
-        elif is_counted and len(others) > 1 and others[1].follows("HAVE") and "sum" in others[1].value[0]:
+        elif is_counted and len(others) > 1 and _is_held(sentence, *others[:2]):
             held = others.pop(1)  # "How many deals have collateral?"
             held.become("condition", {"field": held.value[0]["sum"], **_ANY_AT_ALL})
         if rank:
@@ -207,6 +210,7 @@ class _Analysis:
                     if place.index < one.index <= head.item.index + 1 and not one.follows("IN", "OF")
                 )
             )
+        sentence.doubt(*sentence.every("by", tag="each"), when=inner.n)  # "The share of the largest in each country".
         among = Item("condition", follow_ups.lines_of(inner), {"closed"})
         if sentence.use(*self._exception()):
             among.value = negated(among.value)
@@ -248,6 +252,7 @@ class _Analysis:
             )
         ):
             query.by = ["counterparty"]  # The change in exposure has a bridge of its own.
+        sentence.doubt(*sentence.every("NEW"), when=self.is_series)  # No field holds the month in which a deal began.
         if self.is_series and "date" not in query.by:
             query.by = [*query.by, "date"]
         if rank:
@@ -384,6 +389,14 @@ class _Analysis:
             query.measures = []
         follow_ups.edit_tests(sentence, self.tests)
         _add_tests(query, self.tests)
+
+
+def _is_held(sentence: Sentence, count: Item, amount: Item) -> bool:
+    return (
+        amount.follows("HAVE")
+        and "sum" in amount.value[0]
+        and sentence.between(count, amount).isdisjoint(["WHAT", "HOW_MUCH"])
+    )
 
 
 def _add_tests(query: Query, tests: list[tuple[Json, Json]]) -> None:

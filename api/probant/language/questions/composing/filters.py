@@ -13,10 +13,15 @@ _OPPOSITES |= {new: old for old, new in _OPPOSITES.items()}
 
 def read_bare_code(sentence: Sentence) -> None:
     """After "stage 3", "and 2?"."""
-    items, tests = sentence.find(), [one for one in sentence.query.where if "in" in one]
+    items, tests = (
+        [one for one in sentence.find() if one.kind != "ONLY"],
+        [*sentence.query.where, *({"field": name, "in": []} for name in sentence.query.by)],
+    )
     if [one.kind for one in items] == ["QUANTITY"] and not (sentence.query.n or sentence.query.says("op")):
         text = sentence.context.words(Phrase("", first=items[0].first, end=items[0].end))
-        codes = [(one["field"], sentence.context.vocabulary.value_in(one["field"], text)) for one in tests]
+        codes = [
+            (one["field"], sentence.context.vocabulary.value_in(one["field"], text)) for one in tests if "in" in one
+        ]
         for name, code in codes:
             if code:
                 items[0].become("condition", one_of(name, [code]))
@@ -60,6 +65,10 @@ def _kept_beside(sentence: Sentence, earlier: list[Json], item: Item, *, had_nam
         return [one for one in earlier if one != negated(item.value)]
     is_one_more = rivals and "not" in rivals[0] and negated(item.value) not in rivals and item.follows("AND")
     sentence.doubt(item, when=is_one_more and not sentence.has("ONLY"))  # Is it to be left out too?
+    if rivals and "in" in rivals[0] and item.lead <= {"WITH", "DET"} and item.follows("WITH") and sentence.either(item):
+        item.tags.add("added")  # "With Spain" may add it.
+    is_dated = any(context.family_of(one).endswith("_date") for one in earlier if one not in rivals)
+    sentence.doubt(item, when=is_dated and item.tagged("dated") and item.follows("AND"))
     if rivals and "in" in rivals[0] and (sentence.take("TOO", "VERSUS", "COMPARE") or item.tagged("added", "rival")):
         item.become("condition", joined("any", [rivals[0], item.value]), "added")
         item.is_used, query.by = (

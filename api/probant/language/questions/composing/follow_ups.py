@@ -217,6 +217,10 @@ def edit_measures(sentence: Sentence, said: list[Json], head: Head | None, *, is
     is_theirs = is_ranked and (sentence.has_link("ITS") or has("THOSE") or not sentence.either(sentence.items[0]))
     if sentence.take("TOO") or sentence.items[0].follows("WITH") or is_theirs:
         return [*old, *said]
+    part = old[0].get("ratio", [{}])[0]
+    if "count" in said[0] and isinstance(part, dict) and "where" in part:  # After a share, "and in number of deals?"
+        counted = {**said[0], "where": part["where"]}
+        return [{"ratio": [counted, said[0]]}, counted] if sentence.items[0].follows("IN", "BY") else [counted]
     query.having, kind = [], kind_of(old[0].get("abs", old[0]))
     if kind in ("change", "growth") and "count" not in said[0]:
         return [one if kind_of(one) in ("change", "growth") else {kind: one} for one in said]

@@ -9,6 +9,7 @@ _NOUNS = ("deal", "counterparty")
 
 
 def join_conditions(sentence: Sentence) -> None:
+    _read_the_whole(sentence)
     _read_the_rest(sentence)
     families = set()
     for first, second in combinations(sentence.find("condition"), 2):
@@ -27,6 +28,17 @@ def join_conditions(sentence: Sentence) -> None:
             raise UnreadableError("which_or", item)
 
 
+def _read_the_whole(sentence: Sentence) -> None:
+    """ "The PD of Olmeda against that of the book"."""
+    conditions, cues = sentence.find("condition"), sentence.find("VERSUS", "COMPARE")
+    wholes = [one for one in sentence.find("BOOK", "TOTAL") if conditions and one.index > conditions[0].index]
+    if not (len(conditions) == 1 and cues and wholes) or sentence.has("time", "REST", "TIER1", *SHARES):
+        return
+    if sentence.between(conditions[0], wholes[0]) & {"VERSUS", "WITH", "TO"}:
+        sentence.use(*cues, *(one for one in sentence.find("AGGREGATE", value="mean") if one.index > wholes[0].index))
+        conditions[0].become("rivals", [conditions[0].value, {"all": []}])
+
+
 def _read_the_rest(sentence: Sentence) -> None:
     """ "The euro area against the rest". After a question, "and the rest?" is the opposite of its last condition."""
     for item in sentence.find("REST"):
@@ -39,7 +51,7 @@ def _read_the_rest(sentence: Sentence) -> None:
                 said[-1].become("rivals", [said[-1].value, negated(said[-1].value)])
                 sentence.use(item)
         elif not said and sentence.query.where:
-            sentence.doubt(item, when=len(sentence.query.where) > 1)
+            sentence.doubt(item, when=len(sentence.query.where) > 1 or sentence.query.n or sentence.query.having)
             item.become("condition", negated(sentence.query.where[-1]), "opposite")
 
 

@@ -104,7 +104,8 @@ def _field_alone(sentence: Sentence, item: Item) -> list[str]:
     )
     is_a_truth = context.vocabulary.truth_of(context.vocabulary.fields[item.value])
     is_sure = item.follows("ITS") or (
-        sentence.has("SPLIT", "MIGRATION") and after.kind in ("SPLIT", "DIM", "MIGRATION", "nothing")
+        sentence.has("SPLIT", "MIGRATION")
+        and (after.kind in ("SPLIT", "DIM", "MIGRATION", "nothing") or before.kind == "SPLIT")
     )
     sentence.doubt(
         item, when=not is_sure and (is_a_modifier or is_an_object or is_a_truth or item.follows("IT", "THAT"))

@@ -35,7 +35,8 @@ def read_comparisons(sentence: Sentence) -> None:
         cue.become("DIRECTION", "up" if rate > 0 else "down")
         sentence.insert(cue.index + 1, Item("bound", Bound(">=", Quantity(abs(rate), "percent"))))
     steps = [one for one in times_of(sentence) if one.value.when == TIMES["over_month"] and one.tagged("stepping")]
-    if steps and any(is_a_stretch(one.value) for one in times_of(sentence) if one not in steps):
+    is_a_series = sentence.has("TREND") or sentence.says("date")
+    if steps and (is_a_series or any(is_a_stretch(one.value) for one in times_of(sentence) if one not in steps)):
         steps[0].become("TREND", None)  # "Month on month since November".
     if times_of(sentence):
         return
@@ -74,6 +75,7 @@ def read_move(sentence: Sentence, measures: list[Item], *, is_listed: bool) -> t
         is_series = bool(sentence.either(trends[0]))  # "The monthly change" may be the last month's.
     elif is_soft and not (is_series or is_listed):
         is_long = any(one.tagged("dates") or (one.value.when.window or (0,))[0] < -3 for one in times)
+        is_long = is_long or (cues[0].tagged("history") and any(_spans_a_quarter(sentence, one) for one in times))
         is_a_history = cues[0].tagged("history") and not times and len(sentence.context.contents.dates) > 2
         is_a_year = any(one.value.relation == "over" and one.value.when.months == 12 for one in times)
         is_series = is_long or ((is_a_history or is_a_year) and not sentence.either(cues[0]))
@@ -130,6 +132,12 @@ def _implied(sentence: Sentence, times: list[Item]) -> tuple[Move | None, bool]:
     if time.when.window or sentence.take("DRIVERS") or time.when.use == "then":
         return Move(item), False
     return (None, True) if sentence.either(item) else (Move(item), False)
+
+
+def _spans_a_quarter(sentence: Sentence, item: Item) -> bool:
+    dates, (relation, when, to) = sentence.context.contents.dates, item.value
+    first, last = reporting_day(when, dates), reporting_day(to, dates) if to else dates[-1]
+    return relation in ("since", "between") and bool(first and last and dates.index(last) - dates.index(first) > 2)
 
 
 def _follow_each_other(sentence: Sentence, times: list[Item]) -> bool:

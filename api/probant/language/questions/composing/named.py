@@ -149,9 +149,11 @@ def _topic_of(sentence: Sentence) -> str | None:
     )
     tenths = [one for one in sentence.find("threshold") if one.value in _A_TENTH_OF_TIER1]
     is_large = bool(tenths) and not is_split and not has("DIM", value="counterparty")
-    is_large = is_large and (has("REGULATION", "LARGE") or not sentence.either(tenths[0]))  # The regulation's is net.
+    is_large = is_large and (
+        has("REGULATION", "LARGE") or tenths[0].value[1]["op"] == ">=" or not sentence.either(tenths[0])
+    )  # The regulation says "at least".
     is_of_a_rule = not (has_an_amount or has(tag="name") or sentence.query.says(*PARTIES)) and (
-        has("RULE") or (has("LIMIT") and has("condition", "DIM"))
+        has("RULE") or (has("LIMIT") and (has("condition") or is_split or has("DIM", tag="plural")))
     )
     topics = {
         "record": has("RECORD"),
@@ -269,8 +271,9 @@ def _limits(sentence: Sentence) -> None:
     query, has = sentence.query, sentence.has
     is_listing = has("WHO", "WHICH", "LIST", "HOW_MANY", "NUMBER_OF")
     sentence.doubt(*sentence.every(tag="appetite"), when=len(sentence.every(*TOPICS, "condition", "DIM", "by")) == 1)
-    cues = sentence.every(*_ON_LIMITS)
-    sentence.doubt(*sentence.every("WITHIN"), when=is_listing and not has("BREACH", "HEADROOM", *_SIFTS))
+    cues, earlier = sentence.every(*_ON_LIMITS), sentence.earlier
+    is_among_many = is_listing or bool(earlier and earlier.intent == "limit_breaches" and not has(tag="name"))
+    sentence.doubt(*sentence.every("WITHIN"), when=is_among_many and not has("BREACH", "HEADROOM", *_SIFTS))
     had_names = any(one.get("field") in PARTIES and "in" in one for one in query.where)
     if had_names and is_listing and not has("THOSE") and not has("WHICH"):  # "And who is over the limit?"
         query.where, had_names = [], False

@@ -79,6 +79,16 @@ def read_counts(sentence: Sentence) -> None:
         if cue.kind != "HOW_MUCH" or _combien_counts(sentence, cue, noun):
             count = {"count": _counted(sentence, cue, noun)}
             cue.become("measure", [count, EXPOSURE] if cue.tagged("either") else [count], "count")
+    for count in sentence.find("measure", tag="count"):  # "The number of deals and of clients".
+        other = next((one for one in sentence.items[count.index + 1 :] if not one.is_used), sentence.end)
+        if (
+            other.kind == "DIM"
+            and other.tagged("plural")
+            and other.lead
+            and other.lead - {"OF"} <= {"AND", "COMMA"}
+            and other.follows("AND", "COMMA")
+        ):
+            count.value = [*count.value, {"count": sentence.use(other)[0].value}]
 
 
 def _counted(sentence: Sentence, cue: Item, noun: Item | None) -> str:
@@ -91,11 +101,13 @@ def _counted(sentence: Sentence, cue: Item, noun: Item | None) -> str:
         noun.is_used = noun.kind == "DIM"
         return str(things_of(noun))
     earlier = [*sentence.query.by, *(one["count"] for one in sentence.query.measures if "count" in one)]
-    is_of_ratings = sentence.says("rating", "rating_move") and not earlier
-    return (
-        next((name for name in earlier[::-1] if name in UNITS), "")
-        or UNITS[::-2][is_of_ratings and sentence.either(cue)]
-    )
+    earlier += [one.value[0]["count"] for one in sentence.every("measure", tag="count") if "count" in one.value[0]]
+    if known := next((name for name in earlier[::-1] if name in UNITS), ""):
+        return known
+    scope = [*sentence.query.where, *(one.value for one in sentence.find("condition"))]
+    is_open = sentence.says("rating", "rating_move") or (scope and all(map(sentence.context.is_of_parties, scope)))
+    is_open = is_open and not (sentence.query.says("counterparty") or sentence.says("counterparty"))
+    return ("deal", "counterparty")[sentence.either(cue)] if is_open else "deal"
 
 
 def _combien_counts(sentence: Sentence, cue: Item, noun: Item | None) -> bool:
@@ -105,6 +117,10 @@ def _combien_counts(sentence: Sentence, cue: Item, noun: Item | None) -> bool:
         return False
     if after.follows("AND"):  # "Combien, et pour quel montant ?"
         return after.kind in ("WHAT", "HOW_MUCH")
+    if after.follows("OF") and noun and noun.kind == "DIM" and noun.tagged("plural") and not after.follows(*ARTICLES):
+        return (
+            not sentence.find("SIZE") or after.follows("WE") or not sentence.has_link("IN")
+        )  # "Combien a-t-on de clients ?"
     if not after.follows("OF") or after.follows("WE"):
         return after.kind == "THOSE" or ("several" in after.hints and not after.follows("WE"))
     units = [one for one in sentence.find("condition") if one.subject == "currency" and one.follows(*BREAKS)]
@@ -153,6 +169,13 @@ def find_head(sentence: Sentence) -> Head | None:
     for noun in sentence.find("DIM", "condition"):
         if things_of(noun) not in (None, "deal") and any(item.index > noun.index for item in selecting):
             return Head(str(things_of(noun)), noun)
+    units = [
+        one
+        for one in sentence.find("DIM")
+        if one.value in UNITS and "indefinite" in one.hints | sentence.before(one).hints
+    ]
+    if units and sentence.find("TOP") and not sentence.find("by"):  # "The largest rise on a single deal".
+        return Head(units[0].value, units[0])
     return _listed_noun(sentence)
 
 
@@ -233,6 +256,8 @@ def _is_listed_unasked(sentence: Sentence, noun: Item) -> bool:
 def _asked_by(sentence: Sentence, cue: Item) -> Head | None:
     after = sentence.after(cue)
     noun = None if after.follows(*BREAKS - {"COLON"}) else noun_from(sentence, after.index)
+    if after.kind == "MEMBERS":
+        return Head("counterparty", cue, True)
     if cue.kind == "WHO":
         is_named = noun and things_of(noun) in PARTIES and not after.follows("HAVE")
         return Head(str(things_of(noun)), noun, True) if noun and is_named else Head("counterparty", cue, True)

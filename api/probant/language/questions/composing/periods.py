@@ -45,6 +45,7 @@ def read_dates(sentence: Sentence) -> None:
         query.since = None
     elif is_traced and not query.since:
         query.since = sentence.context.contents.dates[0]
+    sentence.doubt(*items, when=is_series and query.since == (query.date or sentence.context.contents.dates[-1]))
     if query.since and query.since >= (query.date or sentence.context.contents.dates[-1]) and not is_series:
         raise UnreadableError("which_period", *items)
 

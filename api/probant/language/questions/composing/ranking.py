@@ -77,6 +77,9 @@ def read_superlatives(sentence: Sentence) -> None:
             if own["measure"].get("mean", "deal") not in sentence.context.vocabulary.loaded:
                 raise UnreadableError("unknown_words", cue)
             is_late = own["measure"].get("mean") == "residual_years" and sentence.says("past_due")
+            if is_late and not sentence.has("WHICH", "WHO", "QUANTITY") and not sentence.has("DIM", tag="plural"):
+                cue.become("measure", [{"max": "days_past_due"}])  # "The longest that any deal has been late".
+                continue
             measure = {"mean": "days_past_due"} if is_late else own["measure"]
             sentence.insert(
                 cue.index + 1, Item("measure", [measure], {"field" if "mean" in measure else "often", "key"})
@@ -120,6 +123,8 @@ def read_ranking(sentence: Sentence) -> Ranking | None:
         or {one.value for one in orders if not one.tagged("bare")}
         or {one.value for one in orders or tops}
     )
+    is_resorted = orders and sentence.query.n and sentence.has("measure", tag="key") and not (tops or numbers)
+    sentence.doubt(*orders, when=is_resorted)  # The same lines in another order, or another ranking?
     ways = {"asc" if one == "best" else one for one in ways}
     if {"asc", "desc"} <= ways or any(one.follows("AND") for one in tops[1:]):
         raise UnreadableError("misplaced", *tops)
@@ -190,6 +195,8 @@ def implied_head(sentence: Sentence, ranking: Ranking, *, is_a_move: bool) -> He
         return Head("date", Item("DIM"))
     if sentence.has(tag="name") and not sentence.has(tag="AND"):  # One counterparty's largest are deals.
         return Head("deal" if not sentence.says("group") or sentence.either(noun) else "counterparty", noun)
+    if sentence.query.says("product") and not is_a_move and not sentence.either(noun):  # After loans, "the largest?"
+        return Head("deal", noun)
     state = sentence.after(ranking.cue)
     if state.kind == "condition" and not (ranking.n or key or is_a_move or state.lead or sentence.is_follow_up):
         return Head(("deal", "counterparty")[sentence.either(state)], state)  # "Le plus gros impayé".

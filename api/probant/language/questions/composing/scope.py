@@ -102,6 +102,9 @@ def _entering(sentence: Sentence, item: Item) -> Json | None:
 def _passing(sentence: Sentence, item: Item) -> Json | None:
     """ "From BB to BBB" is a range of ratings, unless something is said to move."""
     before, now = item.value
+    if sentence.has("RATIO") and not sentence.has("MIGRATION", *MOVES):  # "The ratio of stage 3 to stage 2".
+        sentence.insert(item.index + 1, Item("condition", now, lead=frozenset(["TO"])))
+        return {**before, "field": before["field"].removesuffix("_before")} if "field" in before else None
     has_moved = (
         item.tagged("motion")
         or sentence.has("MIGRATION", *MOVES)
@@ -150,7 +153,7 @@ def _read_exclusions(sentence: Sentence, head: Head | None) -> None:
                 *excluded[:-1],
                 joined("all", [excluded[-1], sentence.use(after)[0].value]),
             ]  # "Excluding banks in France".
-        is_a_list = head and head.field in PARTIES and not sentence.has(*_SELECTING)
+        is_a_list = head and head.field != "deal" and not sentence.has(*_SELECTING)
         if head and is_a_list and item.tagged("without") and not any(map(sentence.context.is_of_parties, excluded)):
             excluded = [_holders(head.field, one) for one in excluded]  # "Clients with no derivatives".
         item.tags = {"negated"}
@@ -173,7 +176,7 @@ def _read_holders(sentence: Sentence, head: Head | None) -> None:
                 item.value = {
                     "all": [_holders(head.field, one_of(item.value["field"], [one])) for one in item.value["in"]]
                 }
-            is_only = before.kind == "ONLY" and before.follows("WITH", "HAVE")
+            is_only = before.kind == "ONLY" and (before.follows("WITH", "HAVE") or item.follows("HAVE", "HOLD"))
             if head.field in PARTIES and (is_only or (item.tagged("without") and not sentence.either(item))):
                 item.value = negated(_holders(head.field, negated(item.value)))
         elif parties and not head and sentence.has("measure", "HOW_MUCH", "TOTAL"):
@@ -284,6 +287,7 @@ def _check_sense(sentence: Sentence, item: Item, head: Head | None) -> None:
         is_an_afterthought = item.follows(*BREAKS) and after.kind == "nothing" and sentence.has("HOW_MUCH", *MOVES)
         is_a_unit = (
             is_an_afterthought
+            or (sentence.has("HOW_MUCH") and sentence.query.says("count"))
             or before.kind in MOVES
             or sentence.before(before).kind == "DIRECTION"
             or (before.kind == "SIZE" and before.follows(*BREAKS, "IN"))

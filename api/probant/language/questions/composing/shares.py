@@ -32,6 +32,8 @@ def read_share(sentence: Sentence, measures: list[Item]) -> list[Json] | None:
     if not cues:
         return None
     cue, whole = cues[0], said[-1]
+    if cue.kind == "AS_SHARE" and cue.index == 0 and len(measures) == 1 and query.measures[:1] not in ([], said):
+        said = [query.measures[0], whole]  # After provisions, "as a share of exposure?"
     if unit_of(whole, sentence.context.contents) == "fraction":  # It is a share already.
         sentence.doubt(cue, when="mean" in whole and cue.kind != "IN_PERCENT")
         return said
@@ -41,7 +43,8 @@ def read_share(sentence: Sentence, measures: list[Item]) -> list[Json] | None:
     conditions = [item.value for item in sentence.use(*part)]
     if not part and sentence.is_follow_up and query.where and not sentence.find("by"):
         is_their_own = _is_of_each_book(sentence, cue)
-        is_of_each_line = query.by and query.by != ["date"] and not (is_their_own or sentence.either(cue))
+        is_of_each_line = query.by and query.by != ["date"] and not is_their_own
+        is_of_each_line = is_of_each_line and (sentence.has("SHARE", tag="plural") or not sentence.either(cue))
         conditions, query.where = ([], query.where) if is_of_each_line else (query.where, [])
     is_beside = cue.follows("AND", "WITH") and cue.index > 0
     if said[0] != whole and not is_beside:  # "Stage 3 provisions as a share of exposure".
@@ -94,7 +97,13 @@ def _part_of(sentence: Sentence, cue: Item) -> list[Item]:
     if picked := [one for one in conditions if one.tagged("part")]:
         return picked
     if sentence.after(cue).tagged("each"):  # "The share of each country in stage 3".
-        return before if _is_of_each_book(sentence, cue) else []
+        is_within_each = before and all(_is_a_state(sentence, one) for one in before) and not sentence.has("SPLIT")
+        is_sure = "within" in sentence.after(cue).tags  # "Stage 2, as a percentage in each industry".
+        return (
+            before
+            if _is_of_each_book(sentence, cue) or (is_within_each and (is_sure or not sentence.either(cue)))
+            else []
+        )
     opening = sentence.items[0]
     is_fronted = (
         after and opening.follows("OF", "IN", "FOR", "ON", "AT", "WITH") and not opening.follows("ASK", "VIEW", "BE")
@@ -104,9 +113,7 @@ def _part_of(sentence: Sentence, cue: Item) -> list[Item]:
         return before[before.index(verb) :]
     if before and not is_fronted:  # "Stage 2 as a share of loans", but "loans by rating, in per cent".
         is_split = (lines and lines[0].index < cue.index and lines[0].kind == "by") or (lines and sentence.has("SPLIT"))
-        is_sure = (
-            sentence.has("SPLIT") or cue.kind == "IN_PERCENT" or not any(_is_a_state(sentence, one) for one in before)
-        )
+        is_sure = sentence.has("SPLIT") or not any(_is_a_state(sentence, one) for one in before)
         return [] if is_split and (is_sure or not sentence.either(cue)) else before
     if len(after) > 1:
         return _part_among(sentence, cue, after)
@@ -151,6 +158,23 @@ def read_percent(sentence: Sentence) -> None:
     for cue in sentence.find("AS_SHARE"):
         if sentence.before(cue).kind in MOVES and not cue.lead:
             cue.kind = "IN_PERCENT"
+
+
+def read_holding(sentence: Sentence) -> None:
+    """ "What share of the book has collateral?" and "how much exposure has some?" are about the deals that do."""
+    asked = sentence.find("SHARE") or sentence.find("measure", value=[EXPOSURE])
+    for item in sentence.find("measure", tag="field")[-1:] if asked and not sentence.has("WHICH", "WHO", "TOP") else []:
+        name, before = item.value[0].get("sum"), sentence.before(item)
+        is_had = item.follows("HAVE") and not item.follows("WE", "OUR", "ITS", "AND") and "definite" not in item.hints
+        is_bounded = sentence.after(item).kind in ("bound", "QUANTITY", *MOVES)
+        if (
+            name not in (None, "exposure")
+            and is_had
+            and asked[0].index < item.index
+            and before.kind != "SHARE"
+            and not is_bounded
+        ):
+            item.become("condition", {"field": name, "op": ">", "value": "0"}, "holding")
 
 
 def read_weight(sentence: Sentence) -> None:

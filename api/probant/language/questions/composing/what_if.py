@@ -3,7 +3,7 @@
 from decimal import Decimal
 from itertools import takewhile
 
-from probant.language.query import EXPOSURE, Json, joined, kind_of
+from probant.language.query import EXPOSURE, Json, joined, kind_of, negated
 from probant.language.questions.composing.sentence import BREAKS, MOVES, QUESTION_WORDS, Item, Sentence, UnreadableError
 from probant.language.questions.phrases.context import measure_of_field
 
@@ -111,6 +111,8 @@ def _assumption(sentence: Sentence, size: Item, clause: list[Item]) -> Json:
 
     earlier = sentence.query.assume[0] if len(sentence.query.assume) == 1 else {}
     fields = sorted((one for one in sentence.find("measure", tag="field") if one in clause), key=distance)
+    for item in (one for one in sentence.find("exclusion") if one in clause):  # "If currencies but the euro fell".
+        item.become("condition", joined("all", list(map(negated, item.value))))
     conditions = [one for one in sentence.find("condition") if one in clause]
     currencies = [
         one for one in conditions if one.subject == "currency" or sentence.context.family_of(one.value) == "currency"
@@ -118,7 +120,9 @@ def _assumption(sentence: Sentence, size: Item, clause: list[Item]) -> Json:
     is_a_currency = bool(currencies) and (not fields or distance(currencies[0]) < distance(fields[0]) - 1)
     subject = fields[0] if fields and not is_a_currency else None
     asked = sentence.find("measure", tag="field")
-    is_pointed_at = any(one.kind == "THOSE" or one.follows("IT") for one in clause)  # "If they rose by 20%".
+    is_pointed_at = any(
+        one.kind == "THOSE" or one.follows("IT") or "they" in one.hints for one in clause
+    )  # "If they rose by 20%".
     if not (subject or is_a_currency or earlier) and is_pointed_at and len(asked) == 1:
         earlier = {"field": asked[0].value[0][kind_of(asked[0].value[0])]}
     is_our_own = is_a_currency and sentence.context.contents.policy.reporting_currency in currencies[0].value.get(

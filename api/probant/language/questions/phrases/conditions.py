@@ -335,6 +335,11 @@ def origin(context: Context, values: Phrase) -> Phrase | None:
     return phrase("condition", values.value, *values.tags, *["from"] * (field in (*PARTIES, "sector")))
 
 
+def stayed(context: Context, condition: Phrase) -> Phrase | None:
+    before = earlier(context, condition.value)
+    return phrase("transition", (before, condition.value), "motion") if before else None
+
+
 def left(context: Context, condition: Phrase) -> Phrase | None:
     before = earlier(context, condition.value)
     return phrase("transition", (before, negated(condition.value))) if before else None
@@ -379,6 +384,13 @@ def by_itself(context: Context, first: Phrase, second: Phrase) -> Phrase | None:
         if first.value == second.value and context.words(first) == context.words(second)
         else None
     )
+
+
+def by_firm(context: Context, first: Phrase, second: Phrase) -> Phrase | None:
+    """ "Company by company", "loan by loan"."""
+    if first.value != second.value:
+        return None
+    return phrase("by", ["counterparty"]) if first.value == ("sector", "corporate") else by_noun(context, second)
 
 
 def by_noun(context: Context, part: Phrase) -> Phrase | None:

@@ -35,6 +35,15 @@ def bound(context: Context, *parts: Phrase) -> Phrase | None:
     return phrase("bound", Bound(op.value, amount.value)) if op.value in _OPS else None
 
 
+def twice_bound(context: Context, limit: Phrase, op: Phrase) -> Phrase | None:
+    """ "Reaching 10m or more"."""
+    return limit if limit.value.op == op.value else None
+
+
+def inclusive(context: Context, limit: Phrase) -> Phrase | None:
+    return limit if limit.value.op in ("between", ">=", "<=") else None
+
+
 def bound_in_unit(context: Context, count: Phrase, op: Phrase, unit: Phrase) -> Phrase | None:
     amount = duration(context, count, unit)
     return amount and bound(context, op, amount)
@@ -100,6 +109,8 @@ def against_measure(context: Context, first: Phrase, op: Phrase, second: Phrase)
 def counted(context: Context, limit: Phrase, noun: Phrase) -> Phrase | None:
     """ "More than 20 deals", "at least two loans"."""
     if noun.kind == "VALUE" and noun.value[0] != "product":
+        return None
+    if noun.value == "date":  # "Over twelve months" is a time.
         return None
     count = (
         {"count": noun.value} if noun.kind == "DIM" else {"count": "deal", "where": one_of("product", [noun.value[1]])}
