@@ -29,10 +29,10 @@ class Visitor:
         return self._client
 
     def get(self, address, status=200):
-        return self._read(self.client.get(address, follow_redirects=True), status)
+        return self.read(self.client.get(address, follow_redirects=True), status)
 
     def post(self, address, status=200, /, **form):
-        return self._read(self.client.post(address, data=form, follow_redirects=True), status)
+        return self.read(self.client.post(address, data=form, follow_redirects=True), status)
 
     def ask(self, question, **more):
         return self.post("/ask", question=question, **more)
@@ -40,7 +40,7 @@ class Visitor:
     def links(self, start):
         return [link for link in map(html.unescape, re.findall('href="([^"]*)"', self.html)) if link.startswith(start)]
 
-    def _read(self, response, status):
+    def read(self, response, status):
         assert (response.status_code, response.mimetype) == (status, "text/html"), response.text
         self.path = response.request.path
         self.html = re.sub('<div data-later="([^"]*)"', self._part, response.text)

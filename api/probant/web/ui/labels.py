@@ -41,6 +41,10 @@ def field_label(name: str) -> str:
     return field_name(name, words().language)
 
 
+def value_label(code: str, field: str) -> str:
+    return words().label(field, code)
+
+
 def exposure_fields() -> list[str]:
     """The cells of a row that a steward can correct."""
     return list(dict.fromkeys([*EXPOSURE_FIELDS, *(one.name for one in service().release().policy.all_fields.cells())]))

@@ -7,6 +7,7 @@ command. A key is the sentence as the source has it. In a wording, a slot keeps 
     :said     a message itself, or a list of messages, quotations and dates
     :field    the name of a field
     :names    names to be typed as they are
+    :values   codes of a category
     :money    a currency, if any, then an amount
     :omitted  a library's own words, which only the command line gives
 """
@@ -87,10 +88,9 @@ def _sentence(text: str, language: Language) -> str | None:
         told = [_sentence(one, language) for one in clauses]
         if None not in told:
             return _join("; ", language).join(map(str, told)) + "." * text.endswith(".")
-    for whole, stop in {text: "", text.removesuffix("."): "." * text.endswith(".")}.items():
-        for one in _messages():
-            if found := one.pattern.fullmatch(whole):
-                return _filled(one, found, language) + stop
+    for one in _messages():
+        if found := one.pattern.fullmatch(text) or one.pattern.fullmatch(text.removesuffix(".")):
+            return _filled(one, found, language) + text[found.end() :]
     place, _, rest = text.partition(": ")
     if rest and (cause := _sentence(rest, language)) is not None:
         colon = "\u00a0: " if language == "fr" else ": "
@@ -108,6 +108,8 @@ def _filled(message: Message, found: re.Match[str], language: Language) -> str:
                 return _listed(text, language)
             case ":field":
                 return field_name(text.strip("`"), language)
+            case ":values":
+                return _sentence(text, language) or ", ".join(_value(one, language) for one in text.split(", "))
             case ":names":
                 return ", ".join(f"`{one}`" for one in re.split(", | or | and ", text))
             case ":money" if language == "fr":
@@ -143,6 +145,11 @@ def _plain(text: str, language: Language) -> str:
         if re.fullmatch(r"\d{4}-\d\d-\d\d", text):
             return words_in(language).day(date.fromisoformat(text))
     return text
+
+
+def _value(code: str, language: Language) -> str:
+    sentences = words_in(language).sentences
+    return sentences.get(f"sector.{code}") or sentences.get(f"product.{code}") or code
 
 
 def _number(text: str) -> str:

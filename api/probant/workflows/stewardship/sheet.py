@@ -4,21 +4,25 @@ import codecs
 import tempfile
 import tomllib
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
-from typing import BinaryIO, Literal, get_args
+from typing import Any, BinaryIO, Literal, get_args
 
 from probant.book.spreadsheets import csv_line, unguarded, write_workbook
 from probant.intake.formats import open_sheets
+from probant.language.advice import for_pages
 from probant.model.errors import InputError
+from probant.model.folding import fold
 from probant.model.plan import Language
 from probant.workflows.stewardship.decisions import Action, Decision, fields_of
+from probant.workflows.stewardship.doubts.doubt import problem_label
 from probant.workflows.stewardship.review import Item, Queue
 
 SheetFormat = Literal["xlsx", "csv"]
 FORMAT = 1
 MOST_ITEMS = 20_000
 MOST_BYTES = 20 * 2**20
-_AT = "at "  # Before a date, so that a spreadsheet leaves it as it is.
+_AT, _AU = "at ", "au "  # Before a date, so that a spreadsheet leaves it as it is.
 _TYPED = ("exposure_id", "counterparty", "amount", "currency", "as_of")
 _ACTIONS = tuple(one for one in get_args(Action) if one != "add")  # A line of the sheet is about what is in the book.
 _TO_FILL = {"action": _ACTIONS, "field": (), "value": (), "counterparty": (), "reason": ()}
@@ -42,15 +46,44 @@ _FIELD_AT_FAULT = {
 
 def write_sheet(queue: Queue, format: SheetFormat, out: BinaryIO, language: Language = "en") -> None:
     """One line per cell to mend, per version of a deal, and per candidate of a name."""
-    guide = tomllib.loads(Path(__file__).with_name("sheet.toml").read_text("utf-8"))[language]
+    guide = _guides()[language]
     told = (line | {"how": guide[_remedy(item)]} for item in queue.items for line in _lines_of(item, queue))
-    lines = ([line.get(header) for header in _HEADERS] for line in told)
+    lines = ([_shown(header, line.get(header), language) for header in _HEADERS] for line in told)
+    headers = [guide["headers"].get(one, one) for one in _HEADERS]
     if format == "xlsx":
-        return write_workbook(
-            out, guide["title"].format(date=queue.date), _HEADERS, lines, _TO_FILL, guide["instructions"]
-        )
+        to_fill = {
+            guide["headers"].get(header, header): [guide["action"].get(one, one) for one in choices]
+            for header, choices in _TO_FILL.items()
+        }
+        title = guide["title"].format(date=queue.date)
+        return write_workbook(out, title, headers, lines, to_fill, guide["instructions"])
     out.write(codecs.BOM_UTF8)  # Without it, Excel garbles accents.
-    return out.writelines(csv_line(line).encode() for line in (_HEADERS, *lines))
+    return out.writelines(csv_line(line).encode() for line in (headers, *lines))
+
+
+@cache
+def _guides() -> dict[str, dict[str, Any]]:
+    return tomllib.loads(Path(__file__).with_name("sheet.toml").read_text("utf-8"))
+
+
+def _shown(header: str, cell: object, language: Language) -> object:
+    """An English sheet has the codes themselves, as programs read them."""
+    if language == "en" or not isinstance(cell, str):
+        return cell
+    if header == "problem":
+        return ", ".join(problem_label(code, language) for code in cell.split(", "))
+    if header == "date":
+        return cell.replace(_AT, _AU)
+    if header == "doubt":
+        return for_pages(cell, language)
+    words = _guides()[language].get("action" if header == "other_actions" else header)
+    return ", ".join(words.get(one, one) for one in cell.split(", ")) if isinstance(words, dict) else cell
+
+
+@cache
+def _codes(table: str) -> dict[str, str]:
+    """By their French, whatever its case and accents."""
+    return {fold(word): code for code, word in _guides()["fr"][table].items()}
 
 
 def _remedy(item: Item) -> str:
@@ -105,16 +138,18 @@ def read_sent_sheet(content: bytes, name: str) -> dict[str, Decision | InputErro
 
 def _read_lines(path: Path, scratch: Path) -> Iterator[tuple[str, dict[str, str]]]:
     sheets = open_sheets(path, scratch)
-    is_queue = False
+    is_queue = is_french = False
     for sheet in sheets:
         headers: list[str] = []
         for record in sheet.records():
             if headers:
                 line = {header: unguarded(record.cell(index)) for index, header in enumerate(headers)}
+                for header in ("action", "field") if is_french else ():
+                    line[header] = _codes(header).get(fold(line[header]), line[header])
                 _check_line(line, record.line, is_too_wide=any(record.cells[len(headers) :]))
                 yield f"{sheet.name}, line {record.line}" if len(sheets) > 1 else f"line {record.line}", line
-            elif {cell.lower() for cell in record.cells} >= _NEEDED:
-                headers, is_queue = [cell.lower() for cell in record.cells], True
+            elif set(found := [_codes("headers").get(fold(cell), cell.lower()) for cell in record.cells]) >= _NEEDED:
+                headers, is_queue, is_french = found, True, "reason" not in map(str.lower, record.cells)
     if not is_queue:
         raise InputError(
             f"it has no header with all of {', '.join(sorted(_NEEDED))}.",
@@ -132,7 +167,7 @@ def _check_line(line: dict[str, str], number: int, is_too_wide: bool) -> None:
 def _decision(line: dict[str, str]) -> Decision | InputError:
     """Cells that the export fills for the eye alone are passed over; all that a steward may have typed counts."""
     action = line["action"].lower() or ("set" if line["value"] else "")
-    line["date"] = line.get("date", "").removeprefix(_AT)
+    line["date"] = line.get("date", "").removeprefix(_AT).removeprefix(_AU)
     try:
         given = {key: line.get(key) for key in ("value", "counterparty", "reason", *fields_of(action))}
         # A sheet that an earlier Probant wrote does not say what it saw. One made by hand claims nothing.

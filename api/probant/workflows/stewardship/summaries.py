@@ -2,16 +2,19 @@
 
 from probant.model.plan import Language
 from probant.store.corrections import Change
-from probant.workflows.stewardship.doubts.doubt import doubt_words
+from probant.workflows.stewardship.doubts.doubt import doubt_words, field_word
 from probant.workflows.stewardship.names import name_key
 
 
 def ruling_text(ruling: Change, language: Language) -> str:
     if ruling.cells and ruling.date:
-        words, cells = doubt_words(language), ", ".join(f"{name} {text}" for name, text in ruling.cells.items())
+        cells = ", ".join(f"{field_word(name, language)} {text}" for name, text in ruling.cells.items())
+        words = doubt_words(language)
         return words.say("ruling.add", cells=cells, source=ruling.source, date=words.day(ruling.date))
     if ruling.text:
-        return doubt_words(language).say("ruling.map_value", **ruling.model_dump(include={"field", "text", "value"}))
+        words, field = doubt_words(language), ruling.field or ""
+        value = ruling.value if language == "en" else words.label(field, ruling.value)
+        return words.say("ruling.map_value", field=field_word(field, language), text=ruling.text, value=value)
     kind = "twins" if ruling.kind == "distinct" and not ruling.other_source else ruling.kind
     slots = ruling.model_dump(include={"source", "other_source", "deal"})
     return doubt_words(language).say(f"ruling.{kind}{'_deal' * bool(ruling.deal)}", **slots)

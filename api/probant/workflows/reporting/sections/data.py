@@ -12,6 +12,7 @@ from probant.workflows.reporting.check import lateness
 from probant.workflows.reporting.document import Badge, Cell, Kind, Section
 from probant.workflows.reporting.doubts import doubts_of, tally
 from probant.workflows.reporting.sections import table
+from probant.workflows.stewardship.doubts.doubt import field_word
 from probant.workflows.stewardship.summaries import other_side, ruling_text
 
 _CORRECTIONS_PRINTED = 200
@@ -98,4 +99,5 @@ def _said(basis: Basis, one: Correction, row_id: str | None, files: dict[str, st
         )
     prefix, line = split_row_id(row_id)
     kind = "blank" if one.kind == "set" and one.value is None else one.kind
-    return basis.say(f"correction.{kind}", file=files[prefix], line=line, field=one.field, value=one.value)
+    field = field_word(one.field or "", basis.words.language)
+    return basis.say(f"correction.{kind}", file=files[prefix], line=line, field=field, value=one.value)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal, get_args
 
 from probant.language.words import Words
+from probant.model.fields import built_in_fields
 from probant.model.plan import Language
 from probant.workflows.texts import words_with
 
@@ -34,6 +35,10 @@ class Doubt:
             return words.day(value) if isinstance(value, date) else str(value)
 
         slots = {name: worded(value) for name, value in self.slots.items() if name != "count"}
+        if "field" in slots and words.language != "en":
+            name = slots["field"]
+            slots["field"] = field_word(name, words.language)
+            slots["codes"] = ", ".join(words.label(name, code) for code in slots.get("codes", "").split(", "))
         count, key = self.slots.get("count"), f"text.{self.problem}"
         return words.counted(key, count, **slots) if isinstance(count, int) else words.say(key, **slots)
 
@@ -41,6 +46,14 @@ class Doubt:
 def doubt_words(language: Language) -> Words:
     """The sentences of answers, and those of doubts."""
     return words_with(Path(__file__).parent, language)
+
+
+def field_word(name: str, language: Language) -> str:
+    """English keeps a field's name, which is what commands take."""
+    if language == "en":
+        return name
+    built_in = built_in_fields().get(name)
+    return doubt_words(language).sentences.get(f"cell.{name}", built_in.wording[language].label if built_in else name)
 
 
 def problem_label(code: str, language: Language) -> str:
