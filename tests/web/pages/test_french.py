@@ -17,6 +17,7 @@ from probant.web.ui.texts import texts_in
 
 COMMAND = re.compile(r"\bprobant [a-z]{3,}|(?<![\w-])--[a-z]+|PROBANT_\w+|pip install|\[limits\]|`")
 ALINE = Caller("aline", "admin")
+POLICY = "today = 2026-04-02\n[limits]\nconcentration = 1_000_000\ntier1 = 4_000_000\n"
 MESSY = """Encours au 31/03/2026
 Contrat;Client;Encours;Devise;Pays;Secteur;Commentaire;Gestionnaire
 1;Chêne SA;1 200 000,50;EUR;France;Banque;;Aline
@@ -27,13 +28,12 @@ Contrat;Client;Encours;Devise;Pays;Secteur;Commentaire;Gestionnaire
 6;Frêne SAS;10 000,00;EUR;Espagne;Divers;;Aline
 6;Frêne SAS;12 000,00;EUR;Espagne;Divers;;Aline
 7;Saule SA;5 000,00;CNH;Chine;Banque;;Aline
-"""
+""" + "".join(f"{n};Tilleul {n};{n}0 000,00;EUR;France;Banque;;Aline\n" for n in range(8, 40))
 BAD_FILES = {
     "vide.csv": b"",
     "rapport.pdf": b"%PDF-1.7",
     "coupe.xlsx": b"PK\x03\x04xl/",
     "entete.csv": b"Client;Montant\n",
-    "ambigu.csv": b"Client;Brut;Net\nAlpha;12,5;11\nBeta;3;2\n",
     "coupe.json": b'[{"client": "A", "montant": 1}, {"cl',
 }
 
@@ -63,7 +63,7 @@ def faults_in(page):
 
 
 def english_in(texts):
-    bare = {text: re.sub(r"\S*[_=/.:]\w\S*", " ", text) for text in texts}  # Files, addresses and ids.
+    bare = {text: re.sub(r"\S*([_=/.:]\w|\d)\S*", " ", text) for text in texts}  # Files, addresses and ids.
     return [
         f"{sorted(found)} in {text.strip()[:200]!r}" for text in bare if (found := words_of([bare[text]]) & ENGLISH)
     ]
@@ -82,12 +82,14 @@ def walk(visitor, starts, follow=True):
             *query.get("kind", ()),
         )
         if (
-            (kind in seen and link not in starts)
+            link in faults
+            or (kind in seen and link not in starts)
             or "lang" in query
             or address.path.startswith(("/api", "/static", "/docs", "/method/"))
         ):
             continue
         seen.add(kind)
+        faults[link] = []
         if (response := visitor.client.get(link, follow_redirects=True)).mimetype == "text/html":
             visitor.read(response, response.status_code)
             faults[link] = faults_in(visitor.html) + [response.status] * (response.status_code >= 500)
@@ -106,7 +108,7 @@ def drop(visitor, name, content, kind="exposures", status=200):
 @pytest.fixture(scope="module")
 def steward(built_once, visit):
     def first_month(workspace):
-        (workspace.home / "policy.toml").write_text("[limits]\nconcentration = 1_000_000\ntier1 = 4_000_000\n")
+        workspace.policy_file.write_text(POLICY)
         visitor = visit(service := Service(workspace), ALINE, "fr")
         drop(visitor, "encours.csv", MESSY.encode("cp1252"))
         visitor.post(visitor.path, action="load", source="siège", date="2026-03-31")
@@ -116,6 +118,13 @@ def steward(built_once, visit):
     service = Service(built_once("french", first_month))
     yield visit(service, ALINE, "fr")
     service.store.close()
+
+
+def test_a_loads_questions_are_french(steward):
+    drop(steward, "ambigu.csv", b"Client;Brut;Net\nAlpha;12,5;11\nBeta;3;2\n")
+    text = steward.post(steward.path, action="check", source="agence")
+    assert "reconnue comme « Montant », parmi « Client », « Brut », « Net »." in text
+    assert faults_in(steward.html) == []
 
 
 def test_a_loads_notes_are_french(steward):
@@ -137,7 +146,8 @@ def test_english_and_commands_are_noticed():
 @pytest.mark.parametrize("name", BAD_FILES)
 def test_a_bad_file_is_explained(steward, name):
     drop(steward, name, BAD_FILES[name])
-    assert 'role="alert"' in steward.html and faults_in(steward.html) == []
+    steward.post(steward.path, action="check", source="agence")
+    assert f"<span>{name}\u00a0: " in steward.html and faults_in(steward.html) == []
 
 
 @pytest.mark.parametrize(
@@ -200,7 +210,7 @@ def test_every_page_is_french(steward):
         "/",
         "/introuvable",
         "/answers/inconnue",
-        "/data/review?kind=x",
+        "/data/review/items?kind=x",
         "/overview?date=hier",
         "/explore?plan=x",
         "/overview?release=x",

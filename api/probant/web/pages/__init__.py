@@ -25,7 +25,11 @@ def add_pages(app: Flask) -> None:
         {one.__name__: one for one in (labels.code_label, labels.kind_label, labels.correction, upper_first)}
     )
     app.jinja_env.filters.update(
-        value_label=labels.value_label, lapse=labels.lapse, told=messages.told, for_pages=messages.advised
+        value_label=labels.value_label,
+        lapse=labels.lapse,
+        told=messages.told,
+        for_pages=messages.advised,
+        asked=messages.asked,
     )
     app.jinja_env.globals.update(is_nameless=signing.is_nameless, given_name=signing.given_name)
     app.jinja_env.globals.update(

@@ -81,7 +81,8 @@ def propose_rule() -> ResponseReturnValue:
             )
         if not (thresholds := dated([*rows("start", "amount")])):
             raise InputError("The limit has no threshold.", "Give one, such as 400m or 5%.")
-        plan = own.plan if own and not asked else read_plan(asked, next(iter(thresholds.values())), contents)[0]
+        first = next(iter(thresholds.values()))
+        plan = own.plan if own and not asked else read_plan(asked, first, contents, language())[0]
         given = [row for row in rows("key", "since", "own") if row[2]]
         own_lines = {key: dated([row[1:] for row in given if row[0] == key]) for key, *_ in given}
         kept: dict[str, Any] = {"is_floor": request.form.get("bound") == "min"}

@@ -34,6 +34,7 @@ OPTION = re.compile(r"`?(?<![\w-])--(?:column ('?)([a-z_]+)=(.*?)\1(?=[\s.,]|$)|
 _QUOTED = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _JOINS = {"; ": "\u202f; ", ", ": ", ", " or ": " ou ", " and ": " et ", " > ": " > "}
 _JOIN = re.compile(rf"{_QUOTED}|\([^()]*\)|(; |, | or | and | > )")
+_FACT = re.compile(rf"(?:«\s|`)([a-z_]+)(?:\s»|`)|(?<!\w)(?:{_QUOTED}|\d{{4}}-\d\d-\d\d(?![\w.]\w))")
 _SENTENCE_END = re.compile(r"(?<=[.?])( +)")
 _MOST_STOPS = 6  # In one sentence, as in "Dupont S.A. de C.V.".
 _LONGEST = 4000  # A longer text is a user's own, and is not worth matching.
@@ -63,6 +64,17 @@ def advised(text: str, language: Language | None = None) -> str:
     """For a text that is in its language already, by default the page's."""
     language = language or page_language()
     return _with_labels(for_pages(text, language), language)
+
+
+def asked(text: str) -> str:
+    """For the words of a load's question, which have both languages and hold their facts as the command line does."""
+    if (language := page_language()) == "en":
+        return advised(text).replace("`", "")
+
+    def fact(found: re.Match[str]) -> str:
+        return _quoted(field_name(found[1], language), language) if found[1] else _plain(found[0], language)
+
+    return _FACT.sub(fact, advised(text))
 
 
 @cache

@@ -17,9 +17,9 @@ from probant.model.units import unit_of
 _SAY_WHAT = 'Say what to measure, such as "exposure by country outside France" or "NPL ratio".'
 
 
-def read_plan(words: str, threshold: str, contents: Contents) -> tuple[Analysis, Language]:
+def read_plan(words: str, threshold: str, contents: Contents, spoken: Language = "en") -> tuple[Analysis, Language]:
     """Where the words give an amount and its share, the threshold's unit says which is meant."""
-    reading = read_question(words, contents)
+    reading = read_question(words, contents, spoken=spoken)
     if not reading.plan:
         assert reading.refusal
         choices = "".join(f"\n  {without_date(one.reading)}" for one in reading.refusal.choices)

@@ -68,14 +68,14 @@ def _guides() -> dict[str, dict[str, Any]]:
 
 def _shown(header: str, cell: object, language: Language) -> object:
     """An English sheet has the codes themselves, as programs read them."""
+    if header == "doubt" and isinstance(cell, str):
+        return for_pages(cell, language)
     if language == "en" or not isinstance(cell, str):
         return cell
     if header == "problem":
         return ", ".join(problem_label(code, language) for code in cell.split(", "))
     if header == "date":
         return cell.replace(_AT, _AU)
-    if header == "doubt":
-        return for_pages(cell, language)
     words = _guides()[language].get("action" if header == "other_actions" else header)
     return ", ".join(words.get(one, one) for one in cell.split(", ")) if isinstance(words, dict) else cell
 

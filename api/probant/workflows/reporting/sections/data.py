@@ -5,6 +5,7 @@ from dataclasses import replace
 from probant.book.build.entered_deals import entered_in
 from probant.book.catalog import Delivery, split_row_id
 from probant.book.seeds import describe_reason
+from probant.language.advice import for_pages
 from probant.model.answer import Answer
 from probant.store.corrections import RULINGS, Correction, all_corrections
 from probant.workflows.reporting.basis import Basis
@@ -30,7 +31,9 @@ def quality_section(basis: Basis, total: Answer) -> Section:
     ]
     queue = doubts_of(basis, _DOUBTS_IN_WORKBOOK)
     doubt_columns: dict[str, Kind] = {"doubt": "text", "at_stake": "money", "open_verdicts": "count"}
-    doubts: list[list[Cell]] = [[one.text, one.at_stake, one.verdicts] for one in queue.items]
+    doubts: list[list[Cell]] = [
+        [for_pages(one.text, basis.words.language), one.at_stake, one.verdicts] for one in queue.items
+    ]
     tables = [
         table(basis, "sources", columns, [_source(basis, delivery) for delivery in entry.deliveries]),
         table(basis, "reasons", {"reason": "text", "meaning": "text", "rows": "count"}, reasons),
