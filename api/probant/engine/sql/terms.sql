@@ -33,12 +33,13 @@
     {% set column, taken = (a ~ '_' ~ end, s ~ ' = 3') if end else (a, s ~ ' >= 2') %}
     {% set values = "flatten(list(%s) filter (%s))" % (column, taken) %}
     {% set count = '(sum(rows_most) filter (%s > 0))::bigint' % s if end else 'len(%s)' % values %}
-    {% set sorted = "list_sort(%s, '%s', 'nulls first')" % (values, 'desc' if end == 'high' else 'asc') %}
-    ((
-        {% for place in ['(%s + 1) // 2' % count, '%s // 2 + 1' % count] %}
-        {{ sorted }}[greatest({{ place }} - {{ count }} + len({{ values }}), 0)]::{{ NUMBER }} {{ '+' if loop.first }}
-        {% endfor %}
-    ) * 0.5)::{{ NUMBER }} as {{ m }}{{ '_' ~ end if end }},
+    {% set far_rows = '(%s - list_count(%s))' % (count, values) %}
+    {% set far_end = 'list_%s(%s)' % ('max' if end == 'high' else 'min', values) %}
+    {% set padded = 'list_resize(%s, len(%s) + %s, %s)' % (values, values, far_rows, far_end) %}
+    {# The two quantiles are the two middle places, or twice the one. Selecting them is quicker than a sort. #}
+    case when ({{ count }} + 1) // 2 > {{ far_rows }} then (
+        list_sum(list_aggregate({{ padded }}, 'quantile_disc', [0.5, 0.500000001])::{{ NUMBER }}[]) * 0.5
+    )::{{ NUMBER }} end as {{ m }}{{ '_' ~ end if end }},
     {% endfor %}
 {% else %}
     {% set near, far, other = ('low', 'high', 'max') if op == 'min' else ('high', 'low', 'min') %}
