@@ -15,10 +15,9 @@ parts as (
 
 ),
 
--- With `distinct`, an engine knows that the join adds no row, and leaves it out for a model that does not use it.
 repeats as (
 
-    select distinct likeness from {{ ref('int_repeats') }}
+    select * from {{ ref('int_repeats') }}
 
 ),
 
