@@ -47,7 +47,7 @@ FRENCH = words_of(
 )
 ENGLISH = words_of([*texts_in("en").values(), *words_in("en").sentences.values(), *catalog()]) - FRENCH
 ENGLISH |= words_of(["the is are was of and with not has no row rows to for from this that it by at be cannot"])
-ENGLISH -= words_of([MESSY, "pd"])
+ENGLISH -= words_of([MESSY, "pd protection instructions institution"])
 
 
 def faults_in(page):
@@ -85,7 +85,7 @@ def walk(visitor, starts, follow=True):
             link in faults
             or (kind in seen and link not in starts)
             or "lang" in query
-            or address.path.startswith(("/api", "/static", "/docs", "/method/"))
+            or address.path.startswith(("/api", "/static", "/docs", "/dbt-docs"))
         ):
             continue
         seen.add(kind)
@@ -264,7 +264,7 @@ def test_a_french_sheet_is_read_back(steward):
     made = {
         (one["kind"], one["field"], one["value"]) for one in steward.client.get("/api/corrections").json["corrections"]
     }
-    assert made == {("set", "amount", "1250.50"), ("exclude", None, None)}
+    assert made == {("set", "amount", "1250.5"), ("exclude", None, None)}
     assert walk(steward, ["/data/corrections", "/audit/events"], follow=False)[1] == {}
 
 

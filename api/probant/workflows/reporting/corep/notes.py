@@ -3,12 +3,14 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from probant.language.advice import for_pages
 from probant.language.words import Words
 from probant.model.plan import Language
 from probant.workflows.reporting.article_394 import shadow_banks
 from probant.workflows.reporting.basis import Basis
 from probant.workflows.reporting.corep import columns as c
 from probant.workflows.reporting.corep.papers import Papers
+from probant.workflows.stewardship.doubts.doubt import field_word
 from probant.workflows.texts import words_with
 
 _NAMED_AT_MOST = 8
@@ -39,11 +41,17 @@ def empty_columns(basis: Basis) -> dict[int, str]:
     empty = dict.fromkeys(c.NEVER_FILLED, words.say("corep_unfilled.no_input"))
     for codes, needed in _NEEDS.items():
         if not any(fields.get(name) for name in needed):
-            empty |= dict.fromkeys(codes, words.say("corep_unfilled.no_field", fields=words.listed(needed, "or")))
+            empty |= dict.fromkeys(
+                codes,
+                words.say(
+                    "corep_unfilled.no_field",
+                    fields=words.listed((field_word(one, words.language) for one in needed), "or"),
+                ),
+            )
     rule = basis.release.policy.limits.undrawn
     if rule in (None, "in_amount") or not fields.get("undrawn"):
         reason = f"undrawn_{rule or 'unstated'}" if fields.get("undrawn") else "no_field"
-        empty[c.DIRECT + 30] = words.say(f"corep_unfilled.{reason}", fields="undrawn")
+        empty[c.DIRECT + 30] = words.say(f"corep_unfilled.{reason}", fields=field_word("undrawn", words.language))
     return dict(sorted(empty.items()))
 
 
@@ -57,7 +65,7 @@ def unfilled(basis: Basis, papers: Papers) -> Iterator[tuple[str, str, str]]:
 
     for name in ("framework", "level"):
         if not getattr(papers.filer, name):
-            yield "C 00.01", words.say(f"corep_filer.{name}"), words.say("corep_unfilled.option", option=f"--{name}")
+            yield "C 00.01", words.say(f"corep_filer.{name}"), words.say("corep_unfilled.option")
     for number, column in (("011", "kind"), ("040", "country"), ("050", "sector")):
         if lacking := [one["name"] for one in papers.people if not identity(words, one, column)]:
             reason = words.say(f"corep_unfilled.{column}", names=names(lacking))
@@ -94,4 +102,4 @@ def cautions(basis: Basis, papers: Papers) -> list[str]:
         texts.append(basis.say("remark.unknown_shadow_banks", names=words.listed(unknown)))
     elif papers.filer.level == "consolidated" and not basis.release.policy.limits.shadow_banking:
         texts.append(basis.say("remark.no_shadow_banks"))
-    return texts
+    return [for_pages(text, words.language) for text in texts]

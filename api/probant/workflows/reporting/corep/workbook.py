@@ -10,6 +10,7 @@ from xlsxwriter.utility import quote_sheetname, xl_range
 
 from probant.book.spreadsheets import write_cell
 from probant.engine.verdicts import cause_words, causes_of
+from probant.language.advice import for_pages
 from probant.model.errors import InputError
 from probant.store import audit
 from probant.workflows.reporting.basis import Basis
@@ -184,7 +185,7 @@ class _Writer:
         row = group.verdict
         verdict = self.basis.say(f"status.{row['status']}")
         if causes := causes_of(row):
-            verdict += f" ({cause_words(self.words, causes)})"
+            verdict += f" ({for_pages(cause_words(self.words, causes), self.words.language)})"
         high = self.basis.say("range.open") if row["net_high"] is None else row["net_high"]
         return [
             row["net_low"],

@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from probant.engine.verdicts import advice_on, cause_words
+from probant.language.advice import for_pages
 from probant.model.answer import Answer
 from probant.store.audit import Entry
 from probant.store.signoffs import Signoff
@@ -120,7 +121,7 @@ def _line(basis: Basis, one: CheckFinding) -> list[Cell]:
     assert one.value is not None and one.limit is not None and one.unit
     measure = basis.say(f"measure.{one.scope}")
     if one.settled_by:
-        measure += f" ({cause_words(basis.words, one.settled_by)})"
+        measure += f" ({for_pages(cause_words(basis.words, one.settled_by), basis.words.language)})"
     figures = (Ranged(one.value, one.low, one.high, one.unit), Quantity(one.limit, one.unit), one.utilisation)
     return [
         one.name,
