@@ -72,7 +72,11 @@ rows = fetch("the key")"""
 def test_no_sentence_outlives_its_source(source):
     shapes = {shape(text) for _, text in source}
     assert [one for one in NOT_MESSAGES if one[:1] not in ("", "#") and shape(one) not in shapes] == []
-    code = re.sub(r'"\n +f?"', "", "".join(path.read_text("utf-8") for path in ROOT.rglob("*.py")))
+    code = re.sub(
+        r'"\n +f?"',
+        "",
+        "".join(path.read_text("utf-8") for path in (*ROOT.rglob("*.py"), *ROOT.glob("assistant/learning/*.toml"))),
+    )
     theirs = tomllib.loads((ROOT / "web/texts/messages/libraries.toml").read_text("utf-8"))
     pieces = [re.sub(r"\\\{.*?\\\}", ".*", re.escape(one)) for one in shapes if len(re.sub(r"\{.*?\}", "", one)) > 7]
     stale = [

@@ -203,7 +203,7 @@ class _Writer:
                 one.text,
                 one.checked,
                 self.say("rule.failed" if one.failing else "rule.passed"),
-                ", ".join(one.failing[:50]),
+                ", ".join(self.words.sentences.get(f"corep_filer.{name}", name) for name in one.failing[:50]),
             )
             for one in outcomes
         ]
