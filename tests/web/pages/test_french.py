@@ -8,6 +8,7 @@ import lxml.html
 import openpyxl
 import pytest
 
+from probant.book.build.background import Job
 from probant.book.build.run import build
 from probant.language.words import words_in
 from probant.service import Service
@@ -127,6 +128,12 @@ def test_a_loads_questions_are_french(steward):
     assert faults_in(steward.html) == []
 
 
+def test_a_field_may_be_typed_in_french(steward):
+    drop(steward, "encours.csv", MESSY.encode())
+    text = steward.post(steward.path, action="check", source="agence", set="produit=prêt", map="Secteur:Divers=fonds")
+    assert "Lignes lues 40" in text
+
+
 def test_a_loads_notes_are_french(steward):
     drop(steward, "encours.csv", MESSY.encode())
     text = steward.post(steward.path, action="check", source="agence")
@@ -219,9 +226,10 @@ def test_every_page_is_french(steward):
         steward.ask(question)
         starts.append(steward.path)
     steward.post("/documents", text="Article 1\nLe prestataire conserve les données en France.", name="Contrat")
-    pages, faults = walk(steward, starts)
+    steward.post(f"{steward.path}/assess", profile="dora-article-30")
+    pages, faults = walk(steward, [*starts, steward.path])
     assert not faults, report(faults)
-    assert {"committee.page", "limits.page", "quality.row", "audit.events", "documents.document"} <= pages and len(
+    assert {"committee.page", "limits.page", "quality.row", "audit.events", "library.assessment"} <= pages and len(
         pages
     ) > 30
 
@@ -287,3 +295,17 @@ def test_each_form_says_in_french_what_is_wrong_with_it(steward):
                 refused += 400 <= response.status_code < 500
     assert not any(faults.values()), report(faults)
     assert refused > 4
+
+
+@pytest.mark.parametrize(
+    ("fault", "said"),
+    [
+        ("The disk is full. Free some space and build again.", "Le disque est plein."),
+        ("dbt failed. Failure in test unique_rows\n  Got 2 results", "La construction a échoué."),
+    ],
+)
+def test_a_failed_build_is_explained(steward, monkeypatch, fault, said):
+    job = Job(state="failed", user="aline", started_at="2026-04-02T08:00:00Z", before=None, fault=fault)
+    monkeypatch.setattr("probant.web.pages.building.latest_job", lambda _: job)
+    assert said in steward.get("/data/build") and faults_in(steward.html) == []
+    assert ("unique_rows" in steward.html) == ("unique_rows" in fault)

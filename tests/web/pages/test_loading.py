@@ -68,7 +68,7 @@ def test_replacing_a_file_says_which_corrections_lapse_and_waits(steward):
     steward.post("/data/review", action="exclude", row="march.csv:3", reason="A test deal")
     header, first_row, _, *others = MARCH.splitlines(keepends=True)
     assert "replaces an earlier delivery" in drop(steward, "march.csv", "".join([header, first_row, *others]).encode())
-    assert "lapses: march.csv, line 3" in steward.post(steward.path, action="build")
+    assert "lapses: march.csv line 3" in steward.post(steward.path, action="build")
 
 
 def test_an_upload_stays_in_its_folder_whatever_its_name_and_goes_after_a_week(empty):
@@ -87,7 +87,7 @@ def test_a_delivery_gives_back_its_file_and_can_be_withdrawn(desk, steward):
         assert response.data.startswith(b"exposure_id,counterparty")
     probant(desk.workspace.home, "correct", "exclude", "march.csv:6", "--reason", "Checked")
     page = steward.post(f"{link.rpartition('/')[0]}/withdrawal", reason="Wrong month")
-    assert "Withdrawn" in page and "march.csv, line 6" in page
+    assert "Withdrawn" in page and "march.csv line 6" in page
     assert read_catalog(desk.workspace).books() == {}
 
 

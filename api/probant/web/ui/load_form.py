@@ -1,5 +1,6 @@
 """The options of a load, as a form's fields, and its questions, as choices."""
 
+import re
 import shlex
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -10,6 +11,8 @@ from probant.intake.layout.values import DecimalMark, typed_amount
 from probant.intake.options import FIELDS, LoadOptions, flag_of, names_of, with_flags
 from probant.intake.questions import Answer
 from probant.model.errors import InputError
+from probant.model.folding import fold
+from probant.web.ui.labels import field_label
 from probant.web.ui.messages import OPTION
 from probant.web.views import service
 
@@ -83,7 +86,9 @@ class LoadForm:
                 field = name.removeprefix(_COLUMN)
                 words += ["--column", f"{field}={'' if text == ABSENT else text}"] * (field in self.fields)
             elif isinstance(default, list | dict):
-                words += [word for line in text.splitlines() if line.strip() for word in (flag, line)]
+                words += [
+                    word for line in text.splitlines() if line.strip() for word in (flag, self._named(name, line))
+                ]
             else:
                 words += [flag] if default is False else [flag, text]
         given: dict[str, Any] = with_flags({}, words)
@@ -91,6 +96,13 @@ class LoadForm:
         for name in given.keys() & {"control_total", "control_rows", "scale"}:
             given[name] = typed_amount(given[name], _MARKS.get(given.get("decimal", "")) if name != "scale" else None)
         return LoadOptions.checked(**given, dry_run=dry_run)
+
+    def _named(self, option: str, line: str) -> str:
+        """A field may be typed as the page calls it."""
+        typed = re.split("[:=]", line)[0]
+        if option not in ("set", "map") or fold(typed) in map(fold, self.fields):
+            return line
+        return next((one + line[len(typed) :] for one in self.fields if fold(field_label(one)) == fold(typed)), line)
 
     def layout_options(self) -> LoadOptions:
         """Enough to show the top of the file, even while another option is at fault."""

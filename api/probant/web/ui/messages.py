@@ -36,6 +36,7 @@ _JOINS = {"; ": "\u202f; ", ", ": ", ", " or ": " ou ", " and ": " et ", " > ": 
 _JOIN = re.compile(rf"{_QUOTED}|\([^()]*\)|(; |, | or | and | > )")
 _FACT = re.compile(rf"(?:«\s|`)([a-z_]+)(?:\s»|`)|(?<!\w)(?:{_QUOTED}|\d{{4}}-\d\d-\d\d(?![\w.]\w))")
 _SENTENCE_END = re.compile(r"(?<=[.?])( +)")
+_BREAKING_SPACE = re.compile(r" (?=[:;?%»])|(?<=«) ")
 _MOST_STOPS = 6  # In one sentence, as in "Dupont S.A. de C.V.".
 _LONGEST = 4000  # A longer text is a user's own, and is not worth matching.
 
@@ -63,7 +64,8 @@ def told(message: object) -> Markup:
 def advised(text: str, language: Language | None = None) -> str:
     """For a text that is in its language already, by default the page's."""
     language = language or page_language()
-    return _with_labels(for_pages(text, language), language)
+    text = _with_labels(for_pages(text, language), language)
+    return _BREAKING_SPACE.sub("\u00a0", text) if language == "fr" else text
 
 
 def asked(text: str) -> str:
