@@ -30,27 +30,35 @@ def expect(plan: Plan, truth: Truth) -> Expectation:
         return expect_analysis(plan, truth)
     scope = Scope.of(plan, truth.book(_day(plan, "date")))
     expectation = INTENTS[plan["intent"]](plan, scope)
+    code = None if plan["intent"] in ("freshness", "data_quality") else _unfitness(plan, scope)
+    is_breach = any(one.facts.get("status") == "breach" for one in expectation.figures)
+    return Expectation(refusals=(code,)) if code and not (code == "low_confidence" and is_breach) else expectation
+
+
+def _unfitness(plan: Plan, scope: Scope) -> str | None:
     kept, rejected = scope.total.kept, scope.total.rejected
-    if plan["intent"] in ("freshness", "data_quality") or not (kept or rejected):
-        return expectation
     if kept and _age(plan, scope, max(line.as_of for line in kept)) > SLA_DAYS:
-        return Expectation(refusals=("stale_data",))
-    confidence = sum(map(score_of, kept), ZERO) / (len(kept) + len(rejected))
-    if confidence < CONFIDENCE_FLOOR and all(one.facts.get("status") != "breach" for one in expectation.figures):
-        return Expectation(refusals=("low_confidence",))
-    return expectation
+        return "stale_data"
+    is_poor = sum(map(score_of, kept), ZERO) < CONFIDENCE_FLOOR * (len(kept) + len(rejected))
+    return "low_confidence" if is_poor else None
+
+
+def _vetted(plan: Plan, scope: Scope, subject: str, status: str | None) -> str | None:
+    """Nobody is within on rows about which a question is refused."""
+    is_unfit = status == "within" and _unfitness(plan, scope.unfiltered().about(subject))
+    return "undetermined" if is_unfit else status
 
 
 def _counterparty_exposure(plan: Plan, scope: Scope) -> Expectation:
     figures = []
     for subject in scope.subjects:
         total = scope.about(subject).total
-        figures += [_exposure(scope, subject, total, needs_status=True), *_amounts(subject, total)]
+        figures += [_exposure(plan, scope, subject, total, needs_status=True), *_amounts(subject, total)]
     return Expectation(figures)
 
 
 def _top_counterparties(plan: Plan, scope: Scope) -> Expectation:
-    return _listing([_exposure(scope, *pair) for pair in _ranked(scope)[: plan.get("n", 10)]])
+    return _listing([_exposure(plan, scope, *pair) for pair in _ranked(scope)[: plan.get("n", 10)]])
 
 
 def _portfolio_total(plan: Plan, scope: Scope) -> Expectation:
@@ -59,7 +67,7 @@ def _portfolio_total(plan: Plan, scope: Scope) -> Expectation:
 
 def _limit_breaches(plan: Plan, scope: Scope) -> Expectation:
     figures = [
-        replace(_exposure(scope, subject, total, needs_status=True), is_optional=not picked.kept)
+        replace(_exposure(plan, scope, subject, total, needs_status=True), is_optional=not picked.kept)
         for subject, total in _by_value(scope.unfiltered().by_subject().items())
         if verdict(scope, subject) in ("breach", "undetermined") and _may_pick(picked := scope.about(subject).total)
     ]
@@ -78,7 +86,8 @@ def _large_exposures(plan: Plan, scope: Scope) -> Expectation:
         if _may_pick(picked := replace(scope, level="group").about(group).total):
             exposure, net = position.exposure, position.net
             facts: dict[str, Fact] = {"value": exposure.value, "low": exposure.low, "high": exposure.high}
-            facts |= {"net": net.value, "net_low": net.low, "net_high": net.high, "status": regime.status(group)}
+            facts |= {"net": net.value, "net_low": net.low, "net_high": net.high}
+            facts["status"] = _vetted(plan, replace(scope, level="group"), group, regime.status(group))
             facts["limit"] = regime.limit(group, position.outside_banks.value)
             figures.append(Expected("exposure", group, facts, unit=_EUR, is_optional=not picked.kept))
     return _listing(figures)
@@ -92,18 +101,19 @@ def _headroom(plan: Plan, scope: Scope) -> Expectation:
         figures += rule_rooms(scope, subject, deal)
         if subject in truth.exempt:
             continue
-        figures += _room("headroom", scope, subject, deal)
+        figures += _room(plan, "headroom", scope, subject, deal)
         if scope.level != "group" and group in truth.parents:
-            figures += _room("group_headroom", replace(scope, level="group"), group, deal)
+            figures += _room(plan, "group_headroom", replace(scope, level="group"), group, deal)
         figures.append(Expected("crr_headroom", group, {"value": regime.room(subject) - deal}, unit=_EUR))
     return Expectation(figures)
 
 
-def _room(name: str, scope: Scope, subject: str, deal: Decimal) -> list[Expected]:
+def _room(plan: Plan, name: str, scope: Scope, subject: str, deal: Decimal) -> list[Expected]:
     limit, total = scope.book.truth.limit(subject), scope.unfiltered().about(subject).total
     if limit is None:
         return []
-    facts: dict[str, Fact] = {"value": limit - total.value - deal, "status": verdict(scope, subject, deal)}
+    status = _vetted(plan, scope, subject, verdict(scope, subject, deal))
+    facts: dict[str, Fact] = {"value": limit - total.value - deal, "status": status}
     extras: dict[str, Fact] = {"low": limit - total.high - deal, "high": limit - total.low - deal, "limit": limit}
     return [Expected(name, subject, facts, extras, _EUR)]
 
@@ -122,7 +132,7 @@ def _exposures_above(plan: Plan, scope: Scope) -> Expectation:
             if matches(one.value)
         ]
     else:
-        found = [_exposure(scope, subject, total) for subject, total in _ranked(scope) if matches(total.value)]
+        found = [_exposure(plan, scope, subject, total) for subject, total in _ranked(scope) if matches(total.value)]
     return _listing(found, Expected("count", None, {"value": len(found)}))
 
 
@@ -196,8 +206,8 @@ def _concentration(plan: Plan, scope: Scope) -> Expectation:
     )
 
 
-def _exposure(scope: Scope, subject: str, total: Total, *, needs_status: bool = False) -> Expected:
-    status: dict[str, Fact] = {"status": verdict(scope, subject)}
+def _exposure(plan: Plan, scope: Scope, subject: str, total: Total, *, needs_status: bool = False) -> Expected:
+    status: dict[str, Fact] = {"status": _vetted(plan, scope, subject, verdict(scope, subject))}
     share = Span.of(total.value / scope.book.total, give_or_take=_ROUNDING)
     facts = total.facts() | (status if needs_status else {})
     return Expected(
