@@ -197,6 +197,19 @@ def test_a_what_if_gives_the_actual_beside_each_figure(analyse):
     assert ends(analyse("clean", EXPOSURE, assume=guesses).figures[0]) == (1201, 1201, 1601)
 
 
+def test_a_plan_has_few_amongs_of_few_lines(analyse, monkeypatch):
+    amongs = [{"field": "deal", "among": {"measures": [EXPOSURE], "n": n}} for n in range(2, 9)]
+    with pytest.raises(InputError, match="at most 6 `among`"):
+        analyse("before", EXPOSURE, where={"all": amongs})
+    monkeypatch.setattr(lines, "MOST_MEMBERS", 1)
+    assert analyse("before", EXPOSURE, where=amongs[0]).refusal.code == "unsupported"
+
+
+def test_many_dates_are_not_read_past_a_number_of_rows(analyse, monkeypatch):
+    monkeypatch.setattr(lines, "MOST_ROWS_READ", 1)
+    assert analyse("dirty", {"sum": "provision"}, by=["date"]).refusal.code == "unsupported"
+
+
 def test_doubt_about_which_lines_pass_is_told_and_widens_an_among(analyse):
     largest = {"by": ["counterparty"], "n": 1}
     assert "lines_in_doubt" in warnings(analyse("dirty", EXPOSURE, **largest))

@@ -11,13 +11,18 @@ from tests.databases import postgres_url
 
 from probant.book.build.run import build, pending_dates
 from probant.engine.restatements.restatement import restatements
+from probant.model.clearance import Clearance
 from probant.model.plan import Plan
 from probant.service import Service
 from probant.store import audit
+from probant.store.boards import all_boards
 from probant.store.corrections import active_corrections
 from probant.store.signoffs import standing_signoffs
 from probant.store.state_copy import copy_state
+from probant.store.tokens import all_tokens
 from probant.store.workspace import Workspace
+from probant.workflows.limits.excesses import register
+from probant.workflows.policy.edits import all_edits
 from probant.workflows.reporting.audit_file import write_audit_file
 from probant.workflows.upkeep.backup import restore
 from probant.workflows.upkeep.doctor import examine
@@ -150,4 +155,28 @@ def test_a_new_build_keeps_corrections_and_signoffs(tmp_path):
     february = min(restatements(new, standing_signoffs(service.store).values()), key=lambda one: one.signoff.date)
     assert (february.is_comparable, february.difference) == (True, 5)
     assert {"Maple", "Oak SA"} <= {move.name for move in february.moves}
+    assert faults(service) == []
+
+
+def test_format_2_opens_replays_and_builds(tmp_path):
+    """It has upgraded books, a release of the bank's own rule, and one of each record that format 1 lacked."""
+    service = restored("workspace-2", tmp_path)
+    answers = stored_answers(service)
+    since = [answer for answer in answers if answer.release and not service.release(answer.release).is_upgraded]
+    assert (len(since) > 50, sum(bool(answer.only) for answer in since)) == (True, 3)
+    assert service.release(since[0].release).manifest.own.rules.keys() >= {"cancelled_deal"}
+    by_kind = {(one.release, (one.plan or {}).get("intent"), one.decision, bool(one.only)): one for one in since}
+    replays = [(one.plan, service.replay(one.id).differences) for one in (answers[0], *by_kind.values())]
+    assert [replay for replay in replays if replay[1]] == []
+
+    build(service.workspace, user="tests")
+    (board,), (excess,) = all_boards(service.store), register(service)
+    limited = {one.name: one.clearance for one in all_tokens(service.store) if one.clearance.is_limited}
+    assert limited == {"lender": Clearance.of({"product": ["loan"]})}
+    assert (board.name, board.is_in_pack, [pin.title for pin in board.pins]) == ("Committee", True, ["Deals"])
+    assert (excess.keys, excess.state) == ({"counterparty": "Birchwood"}, "approved")
+    assert [edit.state for edit in all_edits(service.store)] == ["saved"] * 2
+    ledger = [one.value for one in service.preview(Plan(intent="reconciliation")).figures if one.name == "ledger"]
+    assert sorted(ledger) == [1305, 2100]
+    assert service.ask("Exposure to Rowan", user="tests").figures[0].value == 25 + 3
     assert faults(service) == []
