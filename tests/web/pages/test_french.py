@@ -226,7 +226,10 @@ def test_every_page_is_french(steward):
         steward.ask(question)
         starts.append(steward.path)
     steward.post("/documents", text="Article 1\nLe prestataire conserve les données en France.", name="Contrat")
-    steward.post(f"{steward.path}/assess", profile="dora-article-30")
+    assert faults_in(steward.html) == []
+    steward.get("/documents")
+    document = next(one for one in steward.links("/documents/") if "assessments" not in one)
+    steward.post(f"{document}/assess", profile="dora-article-30")
     pages, faults = walk(steward, [*starts, steward.path])
     assert not faults, report(faults)
     assert {"committee.page", "limits.page", "quality.row", "audit.events", "library.assessment"} <= pages and len(
