@@ -48,7 +48,7 @@ FRENCH = words_of(
 )
 ENGLISH = words_of([*texts_in("en").values(), *words_in("en").sentences.values(), *catalog()]) - FRENCH
 ENGLISH |= words_of(["the is are was of and with not has no row rows to for from this that it by at be cannot"])
-ENGLISH -= words_of([MESSY, "pd protection instructions institution"])
+ENGLISH -= words_of([MESSY, "pd protection instructions institution continue"])
 
 
 def faults_in(page):
