@@ -57,6 +57,8 @@ def test_the_policy_sets_the_early_warning_on_the_top_of_the_range(desk, steward
     with desk.workspace.policy_file.open("a") as policy:
         policy.write(f"[monitoring]\nearly_warning = {threshold}\n")
     assert ("Calder Mills" in steward.get("/counterparties?standing=warning")) == is_warned  # 150 to 650, of 1,000.
+    listed = steward.get(f"/counterparties?q=Calder&standing={'warning' if is_warned else 'unfit'}")
+    assert "Undetermined" in listed.partition("Calder Mills")[2]  # Its data is too poor to call it within.
     assert "A build is due" not in steward.get("/data")
 
 

@@ -21,7 +21,7 @@ from probant.workflows.browsing.limits import (
     doubts_about,
     group_members,
     limit_use,
-    standing_of,
+    use_of,
 )
 from probant.workflows.browsing.trends import subject_trend
 
@@ -69,8 +69,8 @@ def page(level: str) -> str:
         counterparty=directory.bearer_of(subject.key),
         exposure=exposure,
         layout=layout_of(exposure),
-        early=standing_of(book, level, subject.number, threshold) == "warning",
-        group_standing=standing_of(book, "group", group.number, threshold),
+        early=use_of(book, level, subject.number, threshold)["standing"] == "warning",
+        group_use=use_of(book, "group", group.number, threshold),
         trend=subject_trend(release, book.date, counterparty, level),
         doubts=doubts_about(book, level, subject.number, _ROWS_TO_FIX) if subject.number is not None else [],
         limits=layout_of(preview(_plan("limits", counterparty, level, book), release)).limits,

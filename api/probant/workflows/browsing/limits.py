@@ -10,7 +10,7 @@ from probant.model.folding import fold
 
 Standing = Literal["breach", "undetermined", "warning", "unfit", "within", "no_limit"]
 STANDINGS: tuple[Standing, ...] = get_args(Standing)
-# The warning looks at the top of the range: the most that the exposure can be.
+# The warning looks at the top of the range: the most that the exposure can be. Poor data does not hide it.
 _SUBJECTS = """
     select
         subjects.* replace (
@@ -19,8 +19,8 @@ _SUBJECTS = """
         counted / nullif(limit_amount, 0) as used,
         case
             when status is null then 'no_limit'
-            when cause is not null then 'unfit'
             when status = 'within' and counted_high >= limit_amount * $2::decimal(5, 4) then 'warning'
+            when cause is not null then 'unfit'
             else status
         end as standing
     from fct_subject_totals as subjects
@@ -60,9 +60,10 @@ def limit_use(
     return book.recall(query, (*_bound(level, threshold, search), standing, limit, offset))
 
 
-def standing_of(book: Book, level: str, subject_no: int | None, threshold: Decimal) -> Standing | None:
+def use_of(book: Book, level: str, subject_no: int | None, threshold: Decimal) -> Row:
+    """A row like those of `limit_use`."""
     rows = book.recall(f"{_subjects(book)} and subject_no = $3", (level, threshold, subject_no))
-    return rows[0]["standing"] if rows else None
+    return rows[0] if rows else {"status": None, "standing": None}
 
 
 def group_members(book: Book, group_no: int, threshold: Decimal, offset: int, limit: int) -> list[Row]:
