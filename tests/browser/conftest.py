@@ -30,6 +30,7 @@ def browse(browser):
     def open_page(address, **options):
         faults = []
         with browser.new_context(base_url=address, **options) as context:
+            context.set_default_timeout(_PATIENCE_MS)
             page = context.new_page()
             page.on("console", lambda message: message.type == "error" and faults.append(message.text))
             page.on("pageerror", lambda error: faults.append(error.message))

@@ -79,7 +79,7 @@ def test_from_an_empty_workspace_to_a_signed_pack(tmp_path, browse, look):
 
         too_large = {"headers": {"Accept": "text/html", "Accept-Language": "fr"}, "form": {"amount": "0" * 2**20}}
         refused = page.request.post("/policy", **too_large)
-        assert refused.status == 413 and "<h1>" in refused.text() and "(1 Mo)" in refused.text()
+        assert refused.status == 413 and "<h1>" in refused.text() and re.search(r"au plus 1\sMo", refused.text())
 
         follow(page, "Review queue")
         expect(page.locator("details", has_text="TEST DO NOT USE").first).to_contain_text("Exclude the row")

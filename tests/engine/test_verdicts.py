@@ -227,13 +227,14 @@ def test_an_unreadable_undrawn_amount_is_a_row_to_fix(ask):
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
-def test_the_check_and_the_pack_name_the_key(service, language):
+def test_the_check_names_the_key_and_the_pack_its_page(service, language):
     basis = Basis(service, verdict_book.DAYS["undrawn_unstated"], None, language)
     check = check_book(basis)
     found = [(one.kind, one.scope, one.name, one.high, one.settled_by) for one in check.findings]
     assert found == [("undetermined", scope, "Oak", 1500, ["undrawn"]) for scope in ("legal", "counterparty", "group")]
     assert all("`undrawn`" in one.text for one in check.findings)
-    assert "in_amount" in RENDERERS["html"](issue_pack(basis, "tests"), basis).decode()
+    advice = {"en": "Undrawn amounts may count against a limit: say how on", "fr": "précisez comment sur la page"}
+    assert advice[language] in RENDERERS["html"](issue_pack(basis, "tests"), basis).decode()
 
 
 def test_an_equivalent_country_that_is_none_is_an_error():

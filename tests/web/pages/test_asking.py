@@ -10,6 +10,7 @@ import pytest
 from python_calamine import CalamineWorkbook
 from tests.steward_book import FORMULA
 
+from probant.language.advice import for_pages
 from probant.model.passage import Passage
 from probant.model.plan import Plan
 from probant.store.answers import save_answer
@@ -54,7 +55,8 @@ def test_every_figure_of_an_answer_is_shown_with_a_link_to_its_evidence(demo, fr
     text = run(french, **plan)
     address, answer = french.path, demo.answer(french.path.rpartition("/")[2])
     assert answer.decision == "answered"
-    assert all(" ".join(said.split()) in text for said in (answer.reading, *(one.text for one in answer.warnings)))
+    for said in (answer.reading, *(for_pages(one.text, "fr") for one in answer.warnings)):
+        assert " ".join(said.split()) in text
     links = french.links(f"{address}/evidence?")
     assert {int(link.rpartition("=")[2]) for link in links} == set(range(len(answer.figures)))
     assert "Lignes à l’origine du chiffre" in french.get(links[-1])

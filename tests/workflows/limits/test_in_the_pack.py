@@ -82,7 +82,9 @@ def test_a_bank_adds_its_own_sections(workspace, probant, language):
     pack = issue_pack(basis, "tests")
 
     assert tables_of(pack)["Limits: by <desk>?"] == [["Milan", 4], ["Paris", 2]]
-    assert "--column rwa" in next(one for one in pack.sections if one.title == "Weights").remarks[0].text
+    why = next(one for one in pack.sections if one.title == "Weights").remarks[0].text
+    assert {"en": "no source gives the RWA", "fr": "aucune source ne donne le champ"}[language] in why
+    assert why.endswith({"en": "choose its column.", "fr": "en désignant sa colonne."}[language])
     assert b"by &lt;desk&gt;?" in RENDERERS["html"](pack, basis)
     sheet = openpyxl.load_workbook(io.BytesIO(RENDERERS["xlsx"](pack, basis)))["Limits  by <desk>"]
     assert [cell.value for cell in sheet[5]] == ["Milan", 4, 4, 5]
