@@ -130,7 +130,8 @@ def test_two_executors_publish_the_marts_that_duckdb_does(two_executors, demo_co
     probant(home, "build")
     on_duckdb = Release.open(demo_copy)
     with (DBT_PROJECT / "seeds" / "reasons.csv").open(encoding="utf-8") as file:
-        assert words_in(on_duckdb, "reasons") == {row["reason"] for row in csv.DictReader(file)}
+        reasons = {row["reason"] for row in csv.DictReader(file)}
+    assert words_in(on_duckdb, "reasons") == reasons - {"own_rule"}  # A bank's own rules run only on DuckDB.
     # A policy gives either this flag or the reason currency_conflict, never both.
     assert words_in(on_duckdb, "flags") >= set(Penalties.model_fields) - {"currency_doubtful"}
 
