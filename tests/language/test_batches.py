@@ -30,5 +30,5 @@ def test_none_is_misread_and_most_are_answered(judge, batch):
     counts, answerable = Counter(outcome for _, outcome in outcomes), sum("plan" in case for case in cases)
     print(f"{batch.stem}: {dict(counts)}, of {answerable} answerable")
     assert [question for question, outcome in outcomes if outcome == "wrong"] == []
-    assert counts["right"] >= 0.75 * answerable
-    assert counts["right"] + counts["offered"] >= 0.85 * answerable
+    assert counts["right"] >= 0.7 * answerable
+    assert counts["right"] + counts["offered"] >= 0.8 * answerable

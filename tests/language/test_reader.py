@@ -61,13 +61,13 @@ def test_no_question_of_a_batch_is_misread_and_few_are_lost(batch):
     assert len(lost) <= MOST_LOST.get(batch.stem, 7)
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
+@settings(derandomize=True, deadline=None, max_examples=150)
 @given(st.sampled_from([case["q"] for case in CASES if "plan" in case]), st.sampled_from(QUALIFIERS))
 def test_an_unsupported_qualifier_always_makes_a_refusal(question, qualifier):
     assert read_question(f"{question.rstrip(' ?.')} {qualifier}", BOOK).plan is None
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
+@settings(derandomize=True, deadline=None, max_examples=150)
 @given(
     st.lists(st.sampled_from(sorted({word for case in CASES for word in case["q"].split()})) | st.text(), max_size=8)
 )

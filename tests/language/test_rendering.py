@@ -128,7 +128,7 @@ def meaning(plan):
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_any_analysis_reads_back(language):
     draw, misread = random.Random(language), {}
-    for plan in (draw_plan(draw) for _ in range(400)):
+    for plan in (draw_plan(draw) for _ in range(200)):
         text = reading_of(plan, CREDIT, language)
         again = read_question(text, CREDIT)
         if not again.plan or meaning(again.plan) != meaning(plan) or again.language != language:

@@ -87,7 +87,10 @@ def _at(anchor: date, scan: Scan, contents: Contents, earlier: Query | None) -> 
     for cost, phrases in rows:
         if cost > (cheapest + 2 * PHRASE_COST if found_at is None else found_at):
             break
-        for reading in _readings(phrases, context, earlier):
+        readings = list(_readings(phrases, context, earlier))
+        # A fork's other way may have failed only because it repeats the last plan, which does not rule it out.
+        repeats = [one for one in readings if isinstance(one, UnreadableError) and one.problem == "nothing_new"]
+        for reading in readings:
             try:
                 if isinstance(reading, UnreadableError):
                     raise reading
@@ -98,6 +101,7 @@ def _at(anchor: date, scan: Scan, contents: Contents, earlier: Query | None) -> 
             sentence, found_at = reading[1], cost
             is_a_fallback = cost >= cheapest + PHRASE_COST - 2  # It breaks up a phrase that the grammar had found.
             outcome.unsure += sentence.doubts + (sentence.items[:1] if is_a_fallback else [])
+            outcome.unsure += [item for one in repeats for item in one.items]
             if plan not in outcome.plans:
                 outcome.unsure += [item for item, _ in sentence.forks] or sentence.items if outcome.plans else []
                 outcome.plans.append(plan)

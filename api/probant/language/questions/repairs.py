@@ -25,6 +25,7 @@ _BOOK_WORDS = (
     "FRESH",
     "DATA",
     "LEDGER",
+    "SCHEDULE",
 )
 _LONGEST_NAME = 5
 _MOST_STRETCHES = 3

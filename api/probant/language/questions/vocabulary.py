@@ -111,6 +111,7 @@ class Vocabulary:
                     is_word = len(phrase) > 1 and any(map(str.isalpha, phrase)) and not self.truth_of(field)
                     is_usual = text in texts or (len(text) > len("Ba1") and text[-1].isdigit()) or text[0] == "S"
                     is_free = is_word and is_usual and not (is_coded and text in field.codes)
+                    is_free = is_free and not (field.name == "source" and phrase in lexicon(language).phrases.senses)
                     if phrase and not phrase.isdigit():
                         for one in (phrase, *(_other_number(phrase) if is_free else ())):
                             yield one, "VALUE" if is_free else "CODE", (field.name, value)

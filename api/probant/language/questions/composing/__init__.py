@@ -56,13 +56,17 @@ def compose(sentence: Sentence, earlier: Query | None) -> Query:
     if query.by or len(query.measures) > 1:
         sentence.take("SPLIT", "COMPARE", "APART", "VERSUS")
         sentence.use(
-            *(one for one in sentence.find("BETWEEN") if query.by == [] or sentence.after(one).kind != "measure")
+            *(
+                one
+                for one in sentence.find("BETWEEN")
+                if sentence.after(one).kind != "TOP" and (not query.by or sentence.after(one).kind != "measure")
+            )
         )
     for number in sentence.find("QUANTITY"):  # "Across the three entities", where there are three.
         noun = sentence.after(number)
         values = sentence.context.contents.values.get(noun.value, ()) if noun.kind == "DIM" and not noun.lead else ()
         number.is_used = bool(values) and number.follows(*ARTICLES) and number.value.value == len(values)
-    if query.says("undrawn") or sentence.has(tag="negated"):
+    if query.says("undrawn") or sentence.has(tag="negated") or query.says("start_date"):
         sentence.take("LEFT")
     _check_assumptions(sentence)
     if left := sentence.find():
@@ -80,7 +84,10 @@ def compose(sentence: Sentence, earlier: Query | None) -> Query:
 def _check_assumptions(sentence: Sentence) -> None:
     """A field that no measure rests on would seem to have no effect, where in truth the book does not tell."""
     query = sentence.query
-    rested_on = sentence.context.fields_in([query.measures, query.where]) | {"exposure"}
+    rested_on = sentence.context.fields_in([query.measures, query.where])
+    rested_on |= (
+        {"exposure"} if query.says("mean") or not any(one.get("field") == "exposure" for one in query.assume) else set()
+    )
     if (sentence.has("IF", "WOULD") or sentence.is_follow_up) and any(
         one.get("field", "exposure") not in rested_on for one in query.assume
     ):

@@ -50,6 +50,7 @@ class _Account:
         was_a_series = self.sentence.earlier and "date" in self.sentence.earlier.by
         return not (
             is_the_whole  # A share of itself.
+            or any(one.get("count") in query.by for one in query.measures)  # One on each line.
             or (is_dated and "date" in query.by and self.sentence.is_follow_up)  # Months of maturity are no field.
             or (query.assume and query.looks_back and self.sentence.is_follow_up)
             or (was_a_series and [one.kind for one in self.said] == ["AGGREGATE"])  # It would be over time.
@@ -117,6 +118,9 @@ class _Account:
     def measure(self, item: Item) -> bool:
         """The exposure may only say which rows, unless it is the very thing that is asked for."""
         before = self.at(item.index - 1)
+        is_last = item.follows("COMMA", "COLON") and self.at(item.index + 1).kind == "nothing"
+        if is_last and "minus" in item.value[0] and any(one.kind == "SIZE" for one in self.said):
+            return False  # "The unsecured amount, exposure less collateral" says the same thing twice.
         is_asked = item.value == [EXPOSURE] and before.kind in ("HOW_MUCH", "WHAT") and item.lead <= {"OF"}
         if is_asked and all(list(one) == ["sum"] and one != EXPOSURE for one in self.query.measures):
             return False

@@ -11,7 +11,7 @@ from probant.language.questions.composing.flows import read_calendar, read_own_d
 from probant.language.questions.composing.lines import read_fields
 from probant.language.questions.composing.measures import read_measures, read_own_conditions, side_by_side
 from probant.language.questions.composing.moves import Move, read_comparisons, read_move, test_of_move
-from probant.language.questions.composing.nouns import UNITS, find_head, read_counts
+from probant.language.questions.composing.nouns import UNITS, find_head, read_counts, things_of
 from probant.language.questions.composing.periods import read_dates
 from probant.language.questions.composing.scope import read_conditions
 from probant.language.questions.composing.sentence import ARTICLES, BREAKS, SHARES, Item, Sentence, UnreadableError
@@ -302,6 +302,8 @@ class _Analysis:
                 [{"abs": said[0]}, *said] if not sentence.is_follow_up or sentence.has("DRIVERS") else said
             )  # "The biggest changes" go either way.
         said = [EXPOSURE, *said] if is_by_size else said
+        if self.is_series and sentence.is_follow_up and len(said) == 1 and "change" in said[0] and not self.move:
+            said = [said[0]["change"], *said]  # After a change, "every month" may want either.
         self.query.measures = side_by_side(sentence, [one for at, one in enumerate(said) if one not in said[:at]])
         each = [name for one in sentence.every("by", tag="each") for name in one.value]
         if (
@@ -324,6 +326,9 @@ class _Analysis:
                 and move.cue.kind != "measure"
             )
             return [*said, *moved] if keeps_levels else [*moved, *self._beside(move, moved)]
+        if self._is_ranked_by_size(move):
+            self.sentence.doubt(move.cue, when=move.direction and self.sentence.has("WHICH", "WHO"))
+            return [EXPOSURE, *said, *moved]
         is_the_key = (
             move.direction or move.cue.tagged("key") or self.sentence.between(move.cue, rank.cue) <= _BESIDE_A_MOVE
         )
@@ -341,10 +346,37 @@ class _Analysis:
             else [{"abs": moved[0]}, *moved]
         )
 
+    def _is_ranked_by_size(self, move: Move) -> bool:
+        """In "how much did the largest client grow?" the superlative is on the noun, and not on the growth."""
+        sentence, tops = self.sentence, self.sentence.every("TOP")
+        if len(tops) != 1 or not self.head or move.cue.tagged("key") or sentence.is_follow_up or tops[0].tagged("most"):
+            return False
+        noun = self.head.item if things_of(self.head.item) else sentence.after(tops[0])
+        is_on_the_noun = sentence.between(tops[0], noun) <= {"QUANTITY", "condition"} and (
+            things_of(noun) or noun.kind == "QUANTITY"
+        )
+        is_apart = move.cue.follows("HAVE") or sentence.between(move.cue, tops[0]) & {"OF", "HAVE", "OUR"}
+        is_a_verb = (move.cue.index > noun.index and sentence.items[0].kind in ("HOW_MUCH", "WHICH")) or sentence.items[
+            0
+        ].follows("HOW")
+        is_a_verb = (
+            is_a_verb
+            and sentence.items[0].index < noun.index
+            and (tops[0].follows(*ARTICLES) or sentence.before(tops[0]).follows(*ARTICLES))
+        )
+        is_before = move.cue.index < tops[0].index and is_apart and not sentence.between(move.cue, tops[0]) & BREAKS
+        return bool(
+            is_on_the_noun
+            and tops[0].value in ("desc", "asc")
+            and (is_before or (is_a_verb and not move.cue.follows("THAT")))
+        )
+
     def _beside(self, move: Move, moved: list[Json]) -> list[Json]:
         """ "How has it moved?" may ask for the level or the rate too. The plain change in exposure has them already."""
         level = moved[0][kind_of(moved[0])]
         is_plain = level == EXPOSURE and not self.fields and not self.query.by and move.kinds == ("change",)
+        conditions = [one.value.get("not", one.value) for one in self.sentence.find("condition")]
+        is_plain = is_plain and all("in" in one and one["field"] not in ("stage", "entity") for one in conditions)
         if is_plain or self.head or self.sentence.is_follow_up or move.cue.kind == "measure":
             return []
         levels = [one["change"] for one in moved if "change" in one]
@@ -381,8 +413,11 @@ class _Analysis:
         if not self.tests:
             return
         if not query.by:  # "Is the ratio above 3%?" is likely to want the ratio.
-            sentence.doubt(*sentence.every("test", "having") or sentence.items)
-            query.measures = [measure for measure, _ in self.tests]
+            gap = self.tests[0][0].get("minus", []) if self.tests[0][1]["value"] == "0" else []  # "Is A above B?"
+            is_whether = gap and sentence.items[0].follows("BE") and sentence.items[0].kind == "test"
+            sentence.doubt(*sentence.every("test", "having") or sentence.items, when=not is_whether)
+            query.measures = [*(measure for measure, _ in self.tests), *gap]
+            sentence.take("BOTH")
             return
         sentence.doubt(*sentence.every(tag="of_book"), when=query.where or sentence.find("condition"))
         if query.measures == [EXPOSURE] and not (self.measures or query.n or sentence.is_follow_up):
@@ -419,6 +454,8 @@ def _list_named(sentence: Sentence) -> None:
             if name in PARTIES
             else not (is_additive or query.by or name in ("stage", "rating"))
         )
+        if name and is_several and is_apart and name not in PARTIES and query.says("tier1"):  # Such shares add up.
+            is_apart = not sentence.has("TOTAL") and bool(sentence.either(item))
         query.by = [*query.by, name] if name and is_several and is_apart else query.by
     alone = [one["field"] for one in query.where if one.get("field") in PARTIES and len(one.get("in", ())) == 1]
     if alone and query.by == alone and not (query.n or query.having or sentence.has("by")):

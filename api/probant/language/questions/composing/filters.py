@@ -74,7 +74,7 @@ def _kept_beside(sentence: Sentence, earlier: list[Json], item: Item, *, had_nam
         item.is_used, query.by = (
             True,
             [*query.by, item.value["field"]]
-            if (sentence.has("VERSUS", "COMPARE") or item.tagged("rival")) and item.subject
+            if (sentence.has("VERSUS", "COMPARE", "APART") or item.tagged("rival")) and item.subject
             else query.by,
         )
     is_narrowing = (

@@ -92,6 +92,7 @@ def read_flows(sentence: Sentence) -> None:
         sentence.doubt(
             flow, when=flow.tagged("repaid") and not sentence.has_link("OR")
         )  # A deal may be repaid in part.
+        sentence.doubt(flow, when=sentence.after(flow).kind == "TOP")  # "New in the top 10".
         present = {"measures": [{"count": "deal"}], "date": str(since if flow.kind == "flow" else last)}
         query.where = [*query.where, {"not": {"field": field, "among": present}}]
         query.date, query.since = query.date if flow.kind == "flow" else since, None

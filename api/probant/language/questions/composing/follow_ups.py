@@ -17,7 +17,7 @@ from probant.language.questions.composing.sentence import (
 
 _MARKS = ("SAME", "INSTEAD", "INSTEAD_OF", "REVERSE", "UNFILTERED")
 _OPENING_MARKS = ("ONLY", "TOO", "exclusion", "included", "by", "every", "VERSUS", "AS_SHARE", "IN_PERCENT")
-_ASKING = (*QUESTION_WORDS, "NUMBER_OF")
+_ASKING = (*QUESTION_WORDS, "NUMBER_OF", "LIST")
 _FIGURES = ("measure", "threshold")
 _NOUNS = ("condition", "DIM", *_FIGURES, "WHO", "BOOK", "DATA", "QUANTITY")
 
@@ -28,7 +28,7 @@ def begin(sentence: Sentence, earlier: Query | None, topics: tuple[str, ...]) ->
     opening = next((one.index for one in sentence.items if one.kind in (*_NOUNS, *topics)), len(sentence.items))
     pointers = [one for one in (*sentence.items, sentence.end)[: opening + 1] if _points_back(one)]
     pointers += [sentence.end] if sentence.end.follows("THAT") and sentence.end.follows("BE") else []
-    is_unscoped = not sentence.has("condition", "scope", "exclusion", "TOP", "BOOK", "TOTAL") and not sentence.has_link(
+    is_unscoped = not sentence.has("condition", "scope", "exclusion", "TOP", "BOOK") and not sentence.has_link(
         "WE", "OUR"
     )
     pointers += (
@@ -66,7 +66,11 @@ def begin(sentence: Sentence, earlier: Query | None, topics: tuple[str, ...]) ->
 
 def _points_back(item: Item) -> bool:
     is_a_pronoun = item.follows("THAT") and (item.kind == "nothing" or item.follows("BE", "OF", "HAVE", "ASK", "HOW"))
-    return (item.follows("IT", "ITS") and item.kind != "DATA") or (is_a_pronoun and "place" not in item.hints)
+    return (
+        item.tagged("pointing")
+        or (item.follows("IT", "ITS") and item.kind != "DATA")
+        or (is_a_pronoun and "place" not in item.hints)
+    )
 
 
 def _goes_on(sentence: Sentence, earlier: Query, topics: tuple[str, ...]) -> bool:
@@ -138,13 +142,19 @@ def edit_lines(
     is_counted = any(one.tagged("count") for one in measures) and (
         is_pointing or query.by[-1] in UNITS or bool(head and head.field == query.by[-1])
     )
-    is_summed = not measures and has("TOTAL", "COMBINED") and not has("BOOK", *SHARES)
+    is_of_them = is_pointing and query.by[-1] in UNITS and first.kind in ("TOTAL", "COMBINED", "WHAT")
+    is_summed = (is_of_them or not measures) and has("TOTAL", "COMBINED") and not has("BOOK", *SHARES)
     is_summed = is_summed or (
         is_pointing and query.by[-1] in UNITS and [one.kind for one in sentence.items] == ["HOW_MUCH"]
     )
     is_summed = is_summed or (
-        is_cut and has(*SHARES[:2], "HOW_MUCH", "TOTAL", "COMBINED") and not head and not has(*MOVES)
+        is_cut
+        and has(*SHARES[:2], "HOW_MUCH", "TOTAL", "COMBINED")
+        and not head
+        and not has(*MOVES)
+        and not (measures and has("AS_SHARE"))
     )
+    sentence.doubt(*sentence.every("AS_SHARE"), when=is_cut and measures)  # Are the lines kept, or ranked anew?
     if (
         (is_summed or is_counted)
         and not fields

@@ -82,7 +82,7 @@ def _field_alone(sentence: Sentence, item: Item) -> list[str]:
         and families.isdisjoint(["country", "counterparty"])
     )
     if item.follows("THAT", "IT"):  # "Stress transport: what is the loss for that industry?"
-        families = {context.family_of(one.value) for one in sentence.every("condition")}
+        families = {context.family_of(one.value) for one in sentence.every("condition") if not one.is_used}
     if is_a_class or context.family_of_field(item.value) in families:
         return []  # "EU countries".
     is_a_modifier = not after.lead and (

@@ -1,6 +1,7 @@
 """Whether a question asks for a level, a change or a series of dates."""
 
 from decimal import Decimal
+from itertools import pairwise
 from typing import NamedTuple
 
 from probant.language.query import EXPOSURE, Json, kind_of
@@ -71,7 +72,9 @@ def read_move(sentence: Sentence, measures: list[Item], *, is_listed: bool) -> t
             times[0].follows("ON") and not sentence.is_french
         )  # "Up on last month".
         times[0].value = times[0].value._replace(relation="versus" if is_compared else "in")
-    if trends and trends[0].tagged("monthly") and not (is_dated or times or is_soft) and (cues or closed):
+    if trends and not is_dated and any(one.value.relation == "versus" for one in times):  # "March against February".
+        is_series = not trends[0].tagged("monthly") and bool(sentence.either(trends[0]))
+    elif trends and trends[0].tagged("monthly") and not (is_dated or times or is_soft) and (cues or closed):
         is_series = bool(sentence.either(trends[0]))  # "The monthly change" may be the last month's.
     elif is_soft and not (is_series or is_listed):
         is_long = any(one.tagged("dates") or (one.value.when.window or (0,))[0] < -3 for one in times)
@@ -89,6 +92,9 @@ def read_move(sentence: Sentence, measures: list[Item], *, is_listed: bool) -> t
     )
     is_relative = is_relative or any(one.value.value.unit == "percent" for one in sentence.find("bound"))
     directions = {_WAYS.get(one.value, one.value) for one in cues if one.kind == "DIRECTION"}
+    ways = [one for one in cues if one.kind == "DIRECTION"]
+    is_twice = any(sentence.between(*pair) & {"AND"} for pair in pairwise(ways))
+    sentence.doubt(*ways, when=is_twice and (is_listed or len(directions) > 1))  # "Exposure fell but provisions rose".
     move = Move(
         (cues or closed)[0],
         _RELATIVE if is_relative else ("change",),
@@ -129,6 +135,10 @@ def _implied(sentence: Sentence, times: list[Item]) -> tuple[Move | None, bool]:
     if time.when.window and time.when.use != "over":
         sentence.doubt(item, when=sentence.has(tag="aggregate"))  # It may be an average over time.
         return (None, True) if time.when.window[0] < -1 else (Move(item), False)
+    if item.tagged("stepping") and not sentence.either(item):
+        sentence.use(item)
+        return None, True  # With no word of change, "month on month" may be each month.
+    sentence.doubt(item, when=time.when.window and item.follows("FOR"))  # "For the last quarter" may be its end.
     if time.when.window or sentence.take("DRIVERS") or time.when.use == "then":
         return Move(item), False
     return (None, True) if sentence.either(item) else (Move(item), False)

@@ -165,6 +165,8 @@ def find_head(sentence: Sentence) -> Head | None:
         return Head(counts[0].value[0]["count"], counts[0])
     if opening and _is_listed_unasked(sentence, opening):
         return Head(str(things_of(opening)), opening)
+    if ranked and not ranked.tagged("plural") and not sentence.find("by"):  # "Combien vaut le prêt le plus petit ?"
+        return Head(str(things_of(ranked)), ranked)
     selecting = tests + ([] if sentence.find("by") else sentence.find("TOP"))
     for noun in sentence.find("DIM", "condition"):
         if things_of(noun) not in (None, "deal") and any(item.index > noun.index for item in selecting):
@@ -172,7 +174,8 @@ def find_head(sentence: Sentence) -> Head | None:
     units = [
         one
         for one in sentence.find("DIM")
-        if one.value in UNITS and "indefinite" in one.hints | sentence.before(one).hints
+        if one.value in UNITS
+        and ("indefinite" in one.hints | sentence.before(one).hints or sentence.before(one).kind == "QUANTITY")
     ]
     if units and sentence.find("TOP") and not sentence.find("by"):  # "The largest rise on a single deal".
         return Head(units[0].value, units[0])
@@ -233,6 +236,8 @@ def _is_listed_unasked(sentence: Sentence, noun: Item) -> bool:
         for one in sentence.find("TOP", "ORDER")
         if noun.kind == "DIM" or not (one.follows(*BREAKS) and sentence.find("by"))
     ]
+    if sentence.is_follow_up and sentence.items[0].follows("OF", "FOR", "ON") and noun.index > 0 and not tops:
+        return False  # "And of French clients?"
     if tops or sentence.find(*TESTS) or (sentence.find("measure", tag="key") and not sentence.find("by")):
         return True
     if sentence.find("DIRECTION"):

@@ -72,7 +72,15 @@ def _read_rating_moves(sentence: Sentence) -> None:
 
 
 def _read_migrations(sentence: Sentence) -> None:
-    for item in sentence.find("transition", "entered"):
+    moves = sentence.find("transition", "entered")
+    sentence.doubt(*moves[1:])  # No deal makes two.
+    for item in sentence.find("entered"):  # "The share of stage 1 that moved to stage 2".
+        family = sentence.context.family_of(item.value)
+        for origin in sentence.find("condition"):
+            before = earlier(sentence.context, origin.value)
+            if before and origin.index < item.index and sentence.context.family_of(origin.value) == family:
+                origin.become("condition", before, "moved")
+    for item in moves:
         item.become("condition", _entering(sentence, item) if item.kind == "entered" else _passing(sentence, item))
         item.tags |= {"moved"} if "_before" in repr(item.value) else set()
     if sentence.has(tag="moved"):  # "Cured from stage 2 to stage 1" says which cures.
@@ -282,6 +290,7 @@ def _check_sense(sentence: Sentence, item: Item, head: Head | None) -> None:
     sentence.doubt(item, when=any(doubts))
     is_reporting = item.value == one_of("currency", [sentence.context.contents.policy.reporting_currency])
     is_of_deals = (things_of(before) == "deal" and not item.follows(*BREAKS)) or item.tagged("explicit")
+    is_of_deals = is_of_deals or (things_of(after) == "deal" and not after.lead)
     is_set_apart = sentence.has("DENOMINATED", "VERSUS", "ONLY", *SHARES) or sentence.query.says("currency")
     if is_reporting and item.follows("IN") and not is_of_deals and not is_set_apart:  # "In euros" may give the unit.
         is_an_afterthought = item.follows(*BREAKS) and after.kind == "nothing" and sentence.has("HOW_MUCH", *MOVES)
@@ -293,3 +302,5 @@ def _check_sense(sentence: Sentence, item: Item, head: Head | None) -> None:
             or (before.kind == "SIZE" and before.follows(*BREAKS, "IN"))
         )
         item.is_used = is_a_unit or bool(sentence.either(item))
+        if item.is_used and sentence.query.says("growth"):  # After a rate of change, its amount.
+            sentence.query.measures = [{"change": one["growth"]} for one in sentence.query.measures if "growth" in one]

@@ -68,13 +68,18 @@ def _check_that_it_asks(sentence: Sentence) -> None:
     is_a_verb = (
         first.tagged("imperative") and first.lead <= {"COURTESY", "ASK", "COMMA"} and first.end == first.first + 1
     )
-    has_an_object = second.lead <= ARTICLES and second.kind in (
-        "condition",
-        "measure",
-        "TOTAL",
-        "QUANTITY",
-        "LIMIT",
-        "DIM",
+    has_an_object = (
+        second.lead <= ARTICLES
+        and "change" not in first.tags
+        and second.kind
+        in (
+            "condition",
+            "measure",
+            "TOTAL",
+            "QUANTITY",
+            "LIMIT",
+            "DIM",
+        )
     )
     is_asking = any(one.kind in _ASKING for one in sentence.items[1:]) or (
         has("QUANTITY") and has("LIMIT", "FACTOR") and second.kind != "LIMIT"
@@ -145,6 +150,9 @@ def _check_lookalikes(sentence: Sentence) -> None:
             item.value == [{"max": "exposure"}]
             and has(tag="name")
             and not any(map(things_of, sentence.items)),  # Over time?
+            item.tagged("crossing") and not has("LIMIT", "BREACH", "TIER1"),  # "Rose above 5%": it was below.
+            item.kind == "TOP" and item.follows("OR") and before.kind == "condition",
+            item.value == "date" and item.kind == "DIM" and "possessive" in after.hints,
             item.tagged("clipped") and not (has("measure") or (has("condition") and has("time"))),  # "VaR".
             item.kind == "time" and scan.spans[item.first].may_be("THAN") and has("WHICH", "WHO", "HOW_MANY", "DIM"),
             item.value == ["region"] and after.subject == "country" and after.lead <= {"IN", "OF"},  # "In France".

@@ -40,8 +40,18 @@ def read_share(sentence: Sentence, measures: list[Item]) -> list[Json] | None:
     wholes = _counted_wholes(sentence, cue) if not measures and whole == EXPOSURE else []
     said, whole = (wholes[:1], wholes[0]) if wholes else (said, whole)
     part = _part_of(sentence, cue)
+    split = set(map(sentence.context.family_of_field, query.by))
+    if all(sentence.context.family_of(one.value) in split for one in part) and not sentence.has("TOP", "scope"):
+        part = [
+            one for one in part if one.tagged("closed") or one.subject not in (None, *query.by)
+        ]  # "The EU's share by country".
     conditions = [item.value for item in sentence.use(*part)]
-    if not part and sentence.is_follow_up and query.where and not sentence.find("by"):
+    if conditions and all(one in query.where for one in conditions) and len(query.where) > len(conditions):
+        conditions, query.where = (
+            [one for one in query.where if one not in conditions],
+            conditions,
+        )  # It names the whole.
+    elif not part and sentence.is_follow_up and query.where and not sentence.find("by"):
         is_their_own = _is_of_each_book(sentence, cue)
         is_of_each_line = query.by and query.by != ["date"] and not is_their_own
         is_of_each_line = is_of_each_line and (sentence.has("SHARE", tag="plural") or not sentence.either(cue))
@@ -155,6 +165,9 @@ def _is_a_state(sentence: Sentence, item: Item) -> bool:
 
 def read_percent(sentence: Sentence) -> None:
     """Beside a word of change, "en % de" is a rate of change and no share."""
+    for cue in sentence.find("SHARE", tag="percent") if sentence.has(*MOVES) else []:
+        if not sentence.after(cue).follows("OF") and sentence.before(cue).kind != "condition":
+            cue.kind = "IN_PERCENT"  # "What percent did the loans grow?"
     for cue in sentence.find("AS_SHARE"):
         if sentence.before(cue).kind in MOVES and not cue.lead:
             cue.kind = "IN_PERCENT"

@@ -48,6 +48,7 @@ def read_what_if(sentence: Sentence) -> None:
     )
     query.assume = [*query.assume, *assumed] if is_added else assumed
     sentence.take("IF", "WOULD", "AGAINST_EURO", "LOSS", "LEFT", *MOVES)
+    sentence.use(*(one for one in sentence.find("NEW") if sentence.after(one).kind in ("TOTAL", "SIZE", "measure")))
     if not sentence.find("measure") and not query.measures:
         field = assumed[0].get("field", "exposure")
         query.measures = [
@@ -125,6 +126,9 @@ def _assumption(sentence: Sentence, size: Item, clause: list[Item]) -> Json:
     )  # "If they rose by 20%".
     if not (subject or is_a_currency or earlier) and is_pointed_at and len(asked) == 1:
         earlier = {"field": asked[0].value[0][kind_of(asked[0].value[0])]}
+    if not (subject or is_a_currency or earlier) and conditions and [one.value for one in asked] == [[EXPOSURE]]:
+        earlier = {"field": "exposure"}  # "If energy grew by a quarter".
+        sentence.doubt(size)
     is_our_own = is_a_currency and sentence.context.contents.policy.reporting_currency in currencies[0].value.get(
         "in", ()
     )
@@ -138,7 +142,11 @@ def _assumption(sentence: Sentence, size: Item, clause: list[Item]) -> Json:
     where = joined("all", [one.value for one in conditions]) or (
         None if subject and field != earlier.get("field") else earlier.get("where")
     )
-    sentence.use(size, *conditions, *filter(None, [subject]))
+    again = [one for one in sentence.find("DIM") if one.follows("THAT", "IT") and one not in clause and conditions]
+    is_theirs = any(one.follows("ITS") and one not in clause for one in sentence.find("measure"))
+    sentence.use(
+        size, *(again or ([] if is_theirs else conditions)), *filter(None, [subject])
+    )  # "And the loss in that industry?"
     given = {"where": where, "field": field, **_move(sentence, size, clause, field, earlier)}
     return {key: value for key, value in given.items() if value}
 

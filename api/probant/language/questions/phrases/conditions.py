@@ -281,6 +281,13 @@ def excluded(context: Context, nouns: Phrase) -> Phrase:
     return phrase("exclusion", [nouns.value], *["open"] * bool(heads), parts=(nouns,))
 
 
+def behind(context: Context, values: Phrase) -> Phrase | None:
+    """ "The largest currency after the euro"."""
+    is_ranked = any(span.may_be("TOP") for span in context.scan.spans[: values.first])
+    is_a_class = any(span.value("DIM") == values.value["field"] for span in context.scan.spans)
+    return phrase("exclusion", [values.value], LIKELY) if is_ranked and is_a_class else None
+
+
 def without(context: Context, nouns: Phrase) -> Phrase:
     return phrase("exclusion", [nouns.value], "without", *excluded(context, nouns).tags)
 

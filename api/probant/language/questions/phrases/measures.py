@@ -245,7 +245,8 @@ def after_cover(context: Context, first: Phrase, cover: Phrase) -> Phrase | None
 
 def plus(context: Context, first: Phrase, second: Phrase) -> Phrase | None:
     is_fitting = second.kind != "FIELD" or second.value == "undrawn"  # "Including provisions" adds nothing.
-    return _combined(context, "plus", first, second) if is_fitting else None
+    is_a_rate = "field" in first.tags and "sum" not in first.value[0]  # "PD + LGD" are two.
+    return _combined(context, "plus", first, second) if is_fitting and not is_a_rate else None
 
 
 def ratio(context: Context, first: Phrase, second: Phrase) -> Phrase | None:

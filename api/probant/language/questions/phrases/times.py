@@ -71,6 +71,11 @@ def related(context: Context, relation: Phrase, when: Phrase) -> Phrase | None:
     return window and phrase("time", Time(relation.value, window.value._replace(use="length")))
 
 
+def corrected(context: Context, relation: Phrase, when: Phrase) -> Phrase | None:
+    """ "Since the summer, say the end of July"."""
+    return related(context, relation, when) if relation.value == "since" else None
+
+
 def in_term(context: Context, amount: Phrase) -> Phrase | None:
     return related(context, Phrase("RELATION", "within"), amount)
 
