@@ -206,6 +206,7 @@ class Release:
             for name in entries[-1].values
         }
         values |= {one.dimension: values[one.name] for one in self.policy.all_fields.values() if one.dimension}
+        values["source"] = sorted({source for entry in entries for source in entry.sources})
         fields = frozenset(name for entry in entries for name in entry.fields)
         return Contents(self.policy, self.dates, self.directory, values, entries[-1].largest, fields)
 

@@ -11,10 +11,10 @@ from probant.language.questions.composing import Item, Sentence, UnreadableError
 from probant.language.questions.lexer import NOUNS, Scan, scan_question
 from probant.language.questions.parser import PHRASE_COST, Phrase, parse
 from probant.language.questions.phrases import Context, build
+from probant.language.questions.span import MOST_SPANS
 from probant.model.plan import Plan
 
 MOST_CHOICES = 3
-_MOST_SPANS = 120
 _MOST_NOUNS = 32  # The time to parse a list grows as the cube of its length.
 _MOST_TRIES, _MOST_RECUTS = 24, 4
 _TERMS = (
@@ -48,7 +48,7 @@ class Outcome:
 
 
 def outcome_of(scan: Scan, contents: Contents, follows: Plan | None) -> Outcome:
-    if not 0 < len(scan.spans) <= _MOST_SPANS or len(scan.of_kind("VALUE", "NAME", "FIELD")) > _MOST_NOUNS:
+    if not 0 < len(scan.spans) <= MOST_SPANS or len(scan.of_kind("VALUE", "NAME", "FIELD")) > _MOST_NOUNS:
         return Outcome(scan, error=UnreadableError("too_long" if scan.spans else "off_topic"))
     earlier = query_of(follows) if follows else None
     outcome = _at(contents.dates[-1], scan, contents, earlier)

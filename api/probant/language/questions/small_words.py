@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from probant.language.questions.lexicon import Lexicon
-from probant.language.questions.span import PUNCTUATION, Span, at, joined
+from probant.language.questions.span import MOST_SPANS, PUNCTUATION, Span, at, joined
 
 _VERBS = ("BE", "HAVE", "HOLD", "PLACED")
 _PREPOSITIONS = ("TO", "ON", "WITH", "OF", "FOR", "IN", "AT", "AS")
@@ -18,6 +18,8 @@ _OF_THE_BOOK = ("NAME", "VALUE", "QUANTITY", "FIELD", "MEASURE", "CONDITION")
 
 
 def in_their_places(spans: list[Span], words: Lexicon) -> list[Span]:
+    if len(spans) > MOST_SPANS:  # It is refused anyway.
+        return spans
     polite = words.listed("anywhere")
     kept = [
         span for at, span in enumerate(spans) if not (at and span.words in polite and span.may_be("ASK", "COURTESY"))

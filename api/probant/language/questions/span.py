@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+MOST_SPANS = 120  # In a question that is read.
 PUNCTUATION = frozenset(["COMMA", "STOP", "COLON", "OPEN", "CLOSE"])
 Senses = dict[str, list[Any]]  # By terminal, the values that it may have.
 

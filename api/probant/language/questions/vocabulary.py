@@ -49,6 +49,7 @@ class Vocabulary:
 
     def values_of(self, field: Field) -> list[str]:
         held = [] if field.name in _NAMED_BY_ROWS else self._values.get(field.name, [])
+        held = [] if field.name == "source" and len(held) < 2 else held  # A lone source's name narrows nothing.
         return [value for value in dict.fromkeys([*field.order, *field.codes, *held]) if value]
 
     def value_in(self, name: str, text: str) -> str | None:
