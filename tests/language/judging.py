@@ -77,6 +77,7 @@ def is_a_label(plan, case):
 
 def _normal(analysis):
     def tidy(part):
+        part.get("among", {}).pop("by", None)  # It is by its field anyway.
         part = {
             key: str(float(one)) if key in _NUMBERS and re.fullmatch(r"-?[\d.]+", str(one)) else one
             for key, one in part.items()

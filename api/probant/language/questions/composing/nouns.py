@@ -79,8 +79,8 @@ def read_counts(sentence: Sentence) -> None:
         if cue.kind != "HOW_MUCH" or _combien_counts(sentence, cue, noun):
             count = {"count": _counted(sentence, cue, noun)}
             cue.become("measure", [count, EXPOSURE] if cue.tagged("either") else [count], "count")
-    for count in sentence.find("measure", tag="count"):  # "The number of deals and of clients".
-        other = next((one for one in sentence.items[count.index + 1 :] if not one.is_used), sentence.end)
+    for item in sentence.find("measure", tag="count"):  # "The number of deals and of clients".
+        other = next((one for one in sentence.items[item.index + 1 :] if not one.is_used), sentence.end)
         if (
             other.kind == "DIM"
             and other.tagged("plural")
@@ -88,7 +88,7 @@ def read_counts(sentence: Sentence) -> None:
             and other.lead - {"OF"} <= {"AND", "COMMA"}
             and other.follows("AND", "COMMA")
         ):
-            count.value = [*count.value, {"count": sentence.use(other)[0].value}]
+            item.value = [*item.value, {"count": sentence.use(other)[0].value}]
 
 
 def _counted(sentence: Sentence, cue: Item, noun: Item | None) -> str:
