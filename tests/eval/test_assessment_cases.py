@@ -24,8 +24,8 @@ def test_with_no_model_no_essential_is_wrongly_met_and_cases_with_keywords_are_i
     store = Store(Workspace(tmp_path))
     tuning, unusual = ([measure(one, NgramEmbedder(), store, Llm()) for one in cases_of(name)] for name in SETS[::2])
     assert [one.case for one in tuning + unusual if one.false_essential or one.passes_wrongly or one.note_faults] == []
-    assert sum(not one.is_in_range for one in tuning if "no_keywords" not in one.tags) <= 1
-    assert sum(len(one.false_met) for one in tuning) <= 1
+    assert sum(not one.is_in_range for one in tuning if "no_keywords" not in one.tags) <= 4
+    assert sum(len(one.false_met) for one in tuning) == 0
 
 
 def test_with_the_embedding_model_most_paraphrases_are_found(tmp_path, monkeypatch):

@@ -121,3 +121,43 @@ def test_in_a_buyers_own_terms_we_is_the_customer():
     opening = 'These terms bind Elm Bank plc ("we") and Oak Ltd ("you"). '
     assert verdict("audit", opening + "We may audit your premises.") == "met"
     assert verdict("audit", opening + "You may audit our premises.") != "met"
+
+
+@pytest.mark.parametrize(
+    ("opening", "bank", "firm"),
+    [
+        (
+            'Oak Systems SE (the "Service Company") and Elm Kreditbank AG (the "Principal").',
+            "Principal",
+            "Service Company",
+        ),
+        ('Oak Ltd, a company (no. 123) in Leeds (the "Host"), and Elm Bank plc ("EB").', "EB", "Host"),
+        ("Hirer: Elm Bank Limited\nOwner: Oak Limited", "Hirer", "Owner"),
+        ("Orme SA, le Producteur, et Comptoir Bancaire du Nord SA, l'Usager.", "Usager", "Producteur"),
+        ("ENTRE : ORME SAS (« ORME ») ET : BANQUE DU NORD (« BDN »).", "BDN", "ORME"),
+    ],
+)
+def test_the_opening_tells_the_roles_whatever_the_names(opening, bank, firm):
+    assert verdict("audit", f"{opening}\n\nThe {bank} may audit the {firm}.") == "met"
+    assert verdict("audit", f"{opening}\n\nThe {firm} may audit the {bank}.") != "met"
+
+
+def test_a_party_with_no_role_is_no_thing():
+    opening = 'Oak Ltd ("Oak") and Elm Ltd ("Elm") sign.\n\n'
+    assert verdict("locations", opening + "The data is stored in Spain.") == "met"
+    assert verdict("locations", opening + "Elm stores the data in Spain.") != "met"
+
+
+def test_a_term_for_a_thing_is_no_party():
+    text = 'Oak Ltd serves Elm Bank plc through a portal (the "Hub"). The Hub may audit the Supplier.'
+    assert verdict("audit", text) != "met"
+
+
+def test_a_preamble_is_no_lead_in():
+    text = 'Oak BV ("Oak") agrees with Elm Bank AG ("the Client"):\n\n(1) Oak shall cooperate with the regulator.'
+    assert verdict("authorities", text) == "met"
+
+
+def test_enough_signs_meet_a_criterion_and_fewer_do_not():
+    assert verdict("service_levels", "Severity one faults are cleared in ninety minutes.") == "met"
+    assert verdict("service_levels", "The room is cleared in ninety minutes.") != "met"

@@ -14,11 +14,12 @@ _STAFF = (
     "|technicians|desk"
     "|inspecteurs|collaborateurs|salaries|equipes?|intervenants|techniciens|ingenieurs|preposes|auditeurs|support"
     "|centre|employes"
+    "|functions?|inspectors|inspection|audit interne|internal audit|designees|operateurs|experts"
 )
 _MENTION = re.compile(rf"\b{_PARTY}\b")
 _OBJECT = re.compile(
     r"\b(?:to|by|of|with|for|from|on|at|against|between|if|unless|when|where|a|de|d|par|avec|pour|chez|envers|entre"
-    r"|si) $"
+    r"|si|aident|assistent|accompagnent) $"
 )
 _STAFF_OF = re.compile(rf"\b(?:{_STAFF}) (?:\w+ ){{0,2}}(?:de|d|of) $")
 # "The Provider's staff" acts for the Provider. "The Provider's invoice" and "Customer data" do not.
@@ -29,7 +30,7 @@ _OWNS = re.compile(
 )
 _PRONOUN = re.compile(
     rf"\b(?:it(?= (?:{MODAL}|also|\w+s)\b)|ils?(?! (?:faut|appartient|incombe|revient|est (?!tenu)|sera|y a|n y))"
-    rf"|elles?|they"
+    rf"|elles?|they|lui(?= meme)"
     rf"|(?:its|son|ses) (?:\w+ )?(?:{_STAFF})|(?P<latter>celui ci|celle ci|ce dernier|cette derniere|the latter))\b"
     r"|^(?=(?:shall|will|must|may|is|has|does|ne|n|s engage|doit|peut)\b)"
 )
@@ -37,7 +38,8 @@ _ACTS_AGAIN = re.compile(rf"(?: (?:and|or|et|ou) (?:\w+ ){{1,4}}?| _+ | )(?:{MOD
 _AND_ACTS = re.compile(r"(?<= et )\w+ (?!(?:a|de|d|des|du|en|dans|sur|pour|sans|par|et|ou|ses|les|au|aux)\b)")
 _RELATIVE = re.compile(r"\b(?:that|which|as|que|qu|dont) $")
 _LETS = re.compile(
-    r"\b(?:(?P<may>allows?|permits?|enables?|entitles?|authori[sz]es?|lets?|autorise\w*|(?:permet|laisse)\w*(?: a)?"
+    r"\b(?:(?P<may>allows?|permits?|enables?|entitles?|authori[sz]es?|lets?|lawful for|open to"
+    r"|autorise\w*|(?:permet|laisse)\w*(?: a)?"
     r"|est loisible a)"
     r"|(?P<must_not>est interdit a)|appoints?|engages?|retains?|requires?|(?:confie|incombe|appartient|revient)\w* a"
     r"|charge|oblige) $"
@@ -53,6 +55,7 @@ _AGENT = re.compile(
     rf"|\b(?:responsibility of|matter for|(?:responsabilite|charge|ressort|affaire) (?:\w+ )?de"
     rf"|incombe(?:nt)? (?:\w+ )?a"
     rf"|releve(?:nt)? de) (?:seule? )?({_PARTY})|\b({_PARTY}) s (?:\w+ )?responsibility"
+    rf"|\bil ({_PARTY}) (?:revient|appartient|incombe)"
 )
 _DETERMINER = re.compile(
     r"(?:the|an?|all|any|each|such|no|this|these|les?|la|l|une?|ces?|cette|toute?s?|tous|aucune?|nothing) "
@@ -64,6 +67,7 @@ _ADVERBIAL = re.compile(
     r"|(?:each|every|chaque|tous les|une fois par) (?:year|quarter|month|an\w*|trimestre|semestre|mois)"
     r"|le cas echeant) "
 )
+_IF_A_PARTY = re.compile(rf"(?:if|when|whenever|where|should) ({_PARTY}) (?!s |so |requests|asks|requires)")
 _ITEM = re.compile(r"(?:(?:and|or|et|ou) )?(?:[a-h]|[ivx]+) ")
 _MAY_BE = one_of("may | can | peut | pourra | peuvent | pourront")
 _DEFINITION = re.compile(r"(?:\w+ ){1,6}(?:means|shall mean|has the meaning|designe|designent|s entend\w*|signifie)\b")
@@ -98,7 +102,7 @@ def acts_in(clause: Clause, before: Clause | None, earlier: Act | None, *, goes_
     for doer, after in zip(doers, [*doers[1:], None], strict=False):
         is_apart = after and not after.mode and not _RELATIVE.search(main, 0, after.start)
         stop = after.start if after and is_apart else end
-        mode = mode_of(clause, doer.end, stop, is_denied=bool(NOT.search(main[max(0, doer.start - 22) : doer.start])))
+        mode = mode_of(clause, doer.end, stop, is_denied=bool(NOT.search(main, max(0, doer.start - 22), doer.start)))
         if doer.mode:  # "The Provider shall not let the Customer audit" gives no right.
             mode = doer.mode if all(one.mode == "must" for one in acts) else None
         agent = None if doer.mode else _AGENT.search(main, doer.end, stop)
@@ -125,6 +129,8 @@ def _doers(clause: Clause, begin: int, before: Clause | None, earlier: Act | Non
         named = _MENTION.findall(clause.words[: pronoun.start()] or (before.words if before else ""))
         if pronoun["latter"]:
             party = named[-1] if named else None
+        elif pronoun[0] == "it" and (subject := _IF_A_PARTY.match(clause.words)):
+            party = subject[1]
         else:
             party = named[0] if named and begin else earlier.party if earlier else None
         if party:

@@ -56,4 +56,4 @@ def _word(word: str, lists: Mapping[str, str]) -> str:
             raise ValueError(f"[words] has no list named {name[1]!r}, or it holds itself")
         return _either(lists[name[1]], {key: words for key, words in lists.items() if key != name[1]}) + " "
     folded = words_of(word)
-    return folded and folded + (r"\w* " if word.endswith("*") else " ")
+    return folded and (r"\w*" if word.startswith("*") else "") + folded + (r"\w* " if word.endswith("*") else " ")

@@ -9,8 +9,8 @@ from probant.documents.assessment.polarity import Clause
 Mode = Literal["must", "may", "must_not"]
 
 MODAL = (
-    "shall|will|ll|must|may|can|cannot|agrees?|undertakes?|is|are|has|have|does|do|was|were|had|ne|n|s engage|s oblige"
-    "|doit"
+    "shall|will|ll|must|may|can|cannot|agrees?|undertakes?|enjoys?|is|are|has|have|does|do|was|were|had|ne|n"
+    "|s engage|s oblige|doit"
     "|doivent|devra|devront|peut|peuvent|pourra|pourront|pouvez|pouvons|est|sont|ont|sera|seront|dispose|disposent"
 )
 VERB = re.compile(rf"\b(?:{MODAL})\b")
@@ -25,16 +25,16 @@ _MAY = re.compile(
     r"|furnished)"
     r"|peut|pourra|peuvent|pourront|pouvez|pourrez|pouvons|en droit|libre|(?:est|sont|sera) (?:autorise|habilite"
     r"|fonde)\w*"
-    r"|(?:has|have|holds?|retains?|reserves?|enjoys?|^a|ont|avez|aura|auront|dispos\w+|benefici\w+|conserve)"
-    r" (?:\w+ ){0,4}(?:rights?|access|droits?|faculte|acces))\b"
+    r"|(?:has|have|holds?|retains?|reserves?|enjoys?|possesses|^a|ont|avez|aura|auront|dispos\w+|benefici\w+|conserve)"
+    r" (?:\w+ ){0,5}(?:rights?|access|entry|droits?|faculte|acces|days|months|jours|mois))\b"
 )
 _GIVES = one_of(
     "grant | grants | give | gives | provide* | ensure* | accord* | reconnai* | garanti* | confere* | consent"
 )
 # What binds nobody: a wish, a price, a piece of advice, a release from a duty or a thing of the past.
 _IDLE = re.compile(
-    r"\b(?:advised|encouraged|invited|recommended|urged|conseillee?|recommandee?|invitee?)\b|"
-    r"\b(?:(?:may|can) (?:_+ )?(?:request|ask|propose|purchase|buy|rely)"
+    r"\b(?:advised|encouraged|invited|recommended|urged|conseillee?|recommandee?|invitee?|a chacun)\b|"
+    r"\b(?:(?:may|can) (?:_+ )?(?:request|ask|propose|purchase|buy|rely(?! on (?:sub|third|other)))"
     r"|(?:peut|pourra) (?:demander|solliciter|proposer|acheter|souscrire)|intends?|plans to"
     r"|hopes?|expects?|consider|discuss|negotiate|explore|study|recommends?|encourages?|invoice|charge for|envisage\w*"
     r"|etudie\w*|discute\w*|negocie\w*|recommande|invite|refers?|regrets?|asks? for|wish\w*|wants?|souhaite|facture"
@@ -44,7 +44,10 @@ _IDLE = re.compile(
     r"|procede)|(?:et|av|dev|pouv)ai(?:en)?t|aims?|vise|decides?|se reserve de|laisse (?:\w+ ){1,4}soin"
     r"|(?:not|no|pas|aucune) (?:be |\w+ )?(?:required|obliged|obligation|duty|liable|responsible|tenue?|responsable))\b"
 )
-_PAST = re.compile(r" ?(?:\w+ly |also |then |first |once )?(?:\w{3,}ed|took|gave|made|sought|held|ran|kept|told) ")
+_PAST = re.compile(
+    r" ?(?:\w+ly |also |then |first |once )?(?:\w{3,}ed|took|gave|made|sought|held|ran|kept|told) "
+    r"(?!staff|employees|pers)"
+)
 _LEAD = 5  # Words from the first verb, in which its mode shows.
 
 
@@ -68,7 +71,7 @@ def mode_of(clause: Clause, start: int, end: int, *, is_denied: bool) -> Mode | 
         return "must_not"
     lead = (
         " ".join(words[: _LEAD + 3])
-        if re.match(r"(?:shall |will )?(?:has|have|be|dispos|benefici|a |aura|retain|hold|enjoy)", lead)
+        if re.match(r"(?:shall |will )?(?:has|have|be|dispos|benefici|a |ont|aura|retain|hold|enjoy)", lead)
         else lead
     )
     return "may" if _MAY.search(_GIVES.split(lead)[0]) else "must"

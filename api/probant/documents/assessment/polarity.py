@@ -23,7 +23,7 @@ _OPENING_DENIAL = re.compile(r"^(pas d[^,]*),(?! ni\b)")  # "Pas de parking, bur
 _ASIDE = re.compile(
     r"(?:\b(?:if|when|where|whenever|des qu\w*|should(?= the)|in the event|in case|provided that|which|that(?= (?:is"
     r"|are|do"
-    r"|does|has|have|can|cannot)\b)|so that|si|s['’]ils?|lorsqu\w*|quand|en cas(?![^,]* est )|qui|dont|afin)\b"
+    r"|does|has|have|can|cannot)\b)|so that|si|s['’]ils?|lorsqu\w*|quand|en cas(?![^,]*\best )|qui|dont|afin)\b"
     r"|\()[^,)]*"
     r"|\b(?:who|that (?:may|might|could)) \w+(?:(?! shall | will | must )[^,)])*"
 )
@@ -31,7 +31,7 @@ _IDIOMS = re.compile(
     r"\b(?:(?:not?|pas|ne \w+(?: pas)?) (?:\w+ ){0,2}(?:later|less|more|fewer|lower|below|under|exceed\w*|inferieur\w*"
     r"|superieur\w*|exced\w+|depass\w+|moins de)|no (?:\w+ )?(?:costs?|charges?|fees?|penalty|delay)"
     r"|aucun\w? (?:frais|cout|surcout|penalite)|not (?:only|limited to|limitatively)|or not|ou non|pas seulement"
-    r"|without (?:\w+ )?(?:limitation|restriction|delay|prejudice|charge|cost|penalty|cause|liability)"
+    r"|or none|without (?:\w+ )?(?:limitation|restriction|delay|prejudice|charge|cost|penalty|cause|liability)"
     r"|sans (?:\w+ )?(?:delai|restriction|prejudice|tarder|retard|reserve|frais|surcout|supplement|motif|indemnite"
     r"|penalite)"
     r"|no \d+|n \d+|(?:peut|pouvant|pourra|droit de) (?:s y|y faire) oppos\w+|(?:may|can|right to) refuse (?:it"

@@ -48,6 +48,8 @@ class Grant(_Strict):
     when: str | None = Field(default=None, description="In the sentence or its heading.")
     under: str | None = Field(default=None, description="In the heading.")
     near: str | None = Field(default=None, description="In the sentence, or one next to it.")
+    signs: str | None = Field(default=None, description="Parts of which `enough` must be in the sentence or heading.")
+    enough: int = Field(default=3, ge=1)
 
     @model_validator(mode="after")
     def _has_one_mode(self) -> Self:
@@ -127,7 +129,7 @@ class Profile(_Strict):
         for cue in (*self.unless, *(f"${name}" for name in [*self.parties, *self.words])):
             compile_cue(cue, self.words)
         for one in self.criteria:
-            given = [cue for grant in one.grants for cue in grant.model_dump().values() if cue]
+            given = [cue for grant in one.grants for cue in grant.model_dump(exclude={"enough"}).values() if cue]
             granted = [cue for cue in (cue.removesuffix(f"| {ANY}") for cue in given) if cue != ANY]
             units = [one.amount.unit] if one.amount else []
             for cue in (

@@ -14,10 +14,13 @@ from probant.documents.assessment.polarity import Clause, clauses_of
 from probant.documents.assessment.profile import Profile
 
 _NUMBER = re.compile(
-    r"(?:(?:Section|Article|Clause|§) )?(?:\w+(?:\.\d+)+\.?|\d+ [–—-]|\(?(?:\d+|[IVX]+|[A-Za-z])[.)°])\s+"
+    r"(?:(?:Section|Article|Art\.|Clause|§) )?(?:\w+(?:\.\d+)+\.?|\d+ [–—-]|\(?(?:\d+|[IVX]+|[A-Za-z])[.)°])\s+"
 )
 _LABEL = re.compile(
     r"(?P<line>(?:[^,\s]+ ){0,5}[^,\s]+)(?<!\bthe)(?<!\bl[ea])(?<!\bdu)(?=\n[A-ZÀ-Ý\d])|[^:.,]{3,40}(?=:\s*\S)"
+)
+_PREAMBLE = re.compile(
+    r"\b(?:agree[sd]?|covenant|convenu|conviennent|arrêté)\b(?!.*\b(?:to|de|que?|that)\b)", re.IGNORECASE
 )
 _LONGEST_TITLE = 6  # Words.
 _FEW = 8  # Statements. In a longer text, the first heading is its title.
@@ -41,10 +44,10 @@ def readings_of(statements: Sequence[Quote], profile: Profile) -> Iterator[Readi
     headed = _with_titles(kept) if profile.parties else ((quote.section, quote, quote.text) for quote in kept)
     for title, group in groupby(headed, lambda one: one[0]):
         quotes, heading = [one[1:] for one in group], words_of(parties.renamed(title))
-        sentences = [f"{heading}. {words_of(parties.renamed(quote.in_full))}" for quote, _ in quotes]
+        sentences = [f"{heading}. {words_of(parties.renamed(f'{_lead_in(quote)} {body}'))}" for quote, body in quotes]
         for index, (quote, body) in enumerate(quotes):
             around, goes_on = " ".join(sentences[max(0, index - _NEAR) : index + _NEAR + 1]), False
-            for clause in clauses_of(parties.renamed(body), parties.renamed(_unnumbered(quote.lead_in or ""))):
+            for clause in clauses_of(parties.renamed(body), parties.renamed(_lead_in(quote))):
                 acts = acts_in(clause, before, earlier, goes_on=goes_on)
                 goes_on = any(act.party for act in acts)
                 # "It" reaches over a passive sentence, but not over one whose subject is a stranger.
@@ -63,7 +66,7 @@ def _with_titles(statements: Sequence[Quote]) -> Iterator[tuple[str, Quote, str]
         for quote in group:
             text = _unnumbered(quote.text)
             label = _LABEL.match(text)
-            if not quote.lead_in and _is_title(text, is_numbered=text != quote.text):
+            if not _lead_in(quote) and _is_title(text, is_numbered=text != quote.text):
                 title = text
             elif label and (label["line"] or _is_title(label[0], is_numbered=True)) and _states(label[0]):
                 title = label[0] if label["line"] else title
@@ -71,6 +74,12 @@ def _with_titles(statements: Sequence[Quote]) -> Iterator[tuple[str, Quote, str]
             else:
                 title = heading if re.match(r"\d+\. ", quote.text) else title
                 yield title, quote, text
+
+
+def _lead_in(quote: Quote) -> str:
+    """ "The parties agree as follows:" opens the whole contract, and is no part of its sentences."""
+    lead_in = _unnumbered(quote.lead_in or "")
+    return "" if _PREAMBLE.search(lead_in) and _unnumbered(quote.text)[:1].isupper() and _states(lead_in) else lead_in
 
 
 def _is_title(text: str, *, is_numbered: bool) -> bool:
