@@ -68,18 +68,13 @@ def _check_that_it_asks(sentence: Sentence) -> None:
     is_a_verb = (
         first.tagged("imperative") and first.lead <= {"COURTESY", "ASK", "COMMA"} and first.end == first.first + 1
     )
-    has_an_object = (
-        second.lead <= ARTICLES
-        and "change" not in first.tags
-        and second.kind
-        in (
-            "condition",
-            "measure",
-            "TOTAL",
-            "QUANTITY",
-            "LIMIT",
-            "DIM",
-        )
+    has_an_object = second.lead <= ARTICLES and second.kind in (
+        "condition",
+        "measure",
+        "TOTAL",
+        "QUANTITY",
+        "LIMIT",
+        "DIM",
     )
     is_asking = any(one.kind in _ASKING for one in sentence.items[1:]) or (
         has("QUANTITY") and has("LIMIT", "FACTOR") and second.kind != "LIMIT"
