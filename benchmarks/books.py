@@ -63,5 +63,5 @@ def load_and_build(files: Generated, home: Path) -> Built:
     ]
     load, (build, peak) = summed_up(sum, (cost for cost, _ in loads)), run(*probant, "build")
     note(f"load {files.rows:,} rows", load)
-    note("build them", build)
+    note(f"build them, in {peak:.2f} GB", build)
     return Built(load, build, max(peak, *(gigabytes for _, gigabytes in loads)))
