@@ -37,10 +37,7 @@ _RANKED = f"""{_ITEMS},
 """
 _LINES = "(select unnest(?::json::int[]))"
 _VERSIONS = f"select line from fct_rows where winner_line in {_LINES} and (reasons != 'superseded' or has_legs)"
-_WITH_VERSIONS = f"""(
-    from fct_rows where line in (select unnest(?::json::int[]) union all {_VERSIONS})
-        and (winner_line is null or reasons != 'superseded' or has_legs or list_contains(?::json::int[], line))
-)"""
+_ON_LINES = f"(from fct_rows where line in {_LINES})"
 _CANDIDATES = f"""
     select links.counterparty_no, subjects.counterparty_key, subjects.name, subjects.counterparty_id, subjects.id_source
     from fct_memberships as links join dim_counterparties as subjects on links.subject_no = subjects.counterparty_no
@@ -159,12 +156,14 @@ class _Details:
         self.book, self.doubts, self.words = book, doubts, doubt_words(language)
         self.missing_rates = missing_rates(book, language)
         shown = [row_id for one in found if one["doubt_no"] is not None for _, row_id in doubts[one["doubt_no"]].rows]
-        lines = json.dumps([one["line"] for one in found if one["row"]] + [split_row_id(one)[1] for one in shown])
+        lines = [one["line"] for one in found if one["row"]] + [split_row_id(one)[1] for one in shown]
+        lines += [one["line"] for one in book.fetch(_VERSIONS, [json.dumps(lines)])]
         self.rows: dict[tuple[str, str], Row] = {}
         self.versions: dict[tuple[str, str], list[Row]] = defaultdict(list)
-        for row in book.fetch(f"{select_rows(book.policy, _WITH_VERSIONS)} order by r.part_no, r.line", [lines] * 3):
+        query = f"{select_rows(book.policy, _ON_LINES, 'r.has_legs')} order by r.part_no, r.line"
+        for row in book.fetch(query, [json.dumps(lines)]):
             self.rows[row["source"], row["row"]] = row
-            if row["kept_row"]:
+            if row["kept_row"] and (row["reasons"] != ["superseded"] or row["has_legs"]):
                 self.versions[row["source"], row["kept_row"]].append(row)
         names = [one["counterparty_no"] for one in found if one["kind"] == "name" and one["doubt"] != "crowd"]
         self.candidates = _candidates(book, names)
