@@ -104,8 +104,10 @@ def plain_intents(large: Server, small: Server) -> Cost:
     for turn in range(_PLAIN_ROUNDS + 1):
         for server, by_intent in costs.items():
             for plan in _plain_plans(names[server], random.Random(turn)):
-                cost = server.cost_of_answer(plan)
-                if turn:  # The first round opens the release.
+                cost, refusal = server.attempt(plan)
+                # The first round opens the release. The generator leaves a few names stale, and those are refused.
+                if turn and not (refusal and "subjects" in plan):
+                    assert not refusal, refusal
                     by_intent[plan["intent"] + ", on rows" * ("level" in plan)].append(cost)
     for intent in costs[large]:
         note(intent, median(costs[large][intent]), median(costs[small][intent]))

@@ -23,13 +23,13 @@ def edits(files: Generated, home: Path) -> Cost:
     loans = files.exposures[files.dates[-1], "loans"].name
 
     def correct(server: Server, turn: int) -> None:
-        decision = {"action": "exclude", "row": f"{loans}:{FIRST_LINE + 1 + turn}", "reason": _SIGNED["reason"]}
+        decision = {"action": "exclude", "row": f"{loans}:{FIRST_LINE + 2 + turn}", "reason": _SIGNED["reason"]}
         server.call("/api/corrections", {"decisions": [decision], "author": _SIGNED["author"]})
         server.call("/data/build", {})
 
     def edit_policy(server: Server, turn: int) -> None:
         server.call(
-            "/api/policy/edits", {"settings": [{"key": ["limits", "tier1"], "value": f"41{turn}_000_000"}], **_SIGNED}
+            "/api/policy/edits", {"settings": [{"key": ["limits", "tier1"], "value": f"42{turn}_000_000"}], **_SIGNED}
         )
 
     def until_answered(server: Server, change: Callable[[Server, int], None], turn: int) -> Cost:

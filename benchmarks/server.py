@@ -57,6 +57,12 @@ class Server:
             sys.exit(f"{plan} was refused: {answer['refusal']}")
         return answer
 
+    def attempt(self, plan: dict[str, Any]) -> tuple[Cost, object]:
+        """Its cost, and its refusal if it has one."""
+        replies = []
+        cost = timed(lambda: replies.append(self.json("/api/query", {"plan": plan})), self.cpu)
+        return cost, replies[0]["refusal"]
+
     def cost_of_answer(self, plan: dict[str, Any]) -> Cost:
         return timed(lambda: self.answer(plan), self.cpu)
 
