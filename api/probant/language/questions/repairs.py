@@ -49,7 +49,8 @@ def diagnose(outcome: Outcome, contents: Contents, follows: Plan | None) -> Diag
 
     rest = [span for span in scan.spans if not any(span in stretch for stretch in stretches)]
     if error.problem == "misplaced" and len(stretches) <= _MOST_STRETCHES:
-        return Diagnosis("misplaced" if _is_about_the_book(scan) else "off_topic", stretches, plans_of(rest))
+        is_on_topic = follows or _is_about_the_book(scan)  # A fragment has the topic of the answer before.
+        return Diagnosis("misplaced" if is_on_topic else "off_topic", stretches, plans_of(rest))
     if error.problem == "not_loaded" and error.items[0].value == "product":  # In a book of loans alone, they are deals.
         spans = [
             replace(one, senses={"DIM": ["deal"]}) if one.value("VALUE") == ("product", "loan") else one
