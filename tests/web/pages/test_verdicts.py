@@ -5,11 +5,17 @@ from tests.engine import test_reconciliation
 from probant.service import Service
 
 
-@pytest.mark.parametrize("language", ["en", "fr"])
-def test_the_overview_names_the_key_that_would_settle_a_verdict(built_once, visit, language):
+@pytest.mark.parametrize(
+    ("language", "facts"),
+    [
+        ("en", ["how undrawn amounts count", "whether protection is eligible"]),
+        ("fr", ["le traitement des montants non tirés", "éligibilité des protections"]),
+    ],
+)
+def test_the_overview_names_the_fact_that_would_settle_a_verdict(built_once, visit, language, facts):
     reader = visit(Service(built_once("verdicts", verdict_book.make)), language=language)
-    for book, key in (("undrawn_unstated", "undrawn"), ("exempt_guarantor", "protection")):
-        assert key in reader.get(f"/overview?date={verdict_book.DAYS[book]}")
+    for book, fact in zip(("undrawn_unstated", "exempt_guarantor"), facts, strict=True):
+        assert fact in reader.get(f"/overview?date={verdict_book.DAYS[book]}")
 
 
 def test_a_large_exposures_evidence_has_a_column_for_each_step_taken(built_once, visit):
