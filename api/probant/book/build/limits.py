@@ -1,12 +1,17 @@
 """The prepared sources that verdicts rest on: each date's limits, its stated facts, and the figures it should meet."""
 
-from datetime import date
+from __future__ import annotations
 
-from probant.book.build.parties import Records
+from datetime import date
+from typing import TYPE_CHECKING
+
 from probant.book.catalog import Delivery, Remark
 from probant.book.seeds import code_of
 from probant.model.errors import InputError
 from probant.model.policy import Policy
+
+if TYPE_CHECKING:  # A question imports this module, and has no need of name matching.
+    from probant.book.build.parties import Records
 
 _EEA = "AT BE BG CY CZ DE DK EE ES FI FR GR HR HU IE IS IT LI LT LU LV MT NL NO PL PT RO SE SI SK"
 _LAST_LINE = 2**32 - 1
