@@ -52,8 +52,8 @@ def test_a_plan_that_adds_or_drops_anything_is_turned_down(objection_to, questio
 
 
 def test_a_model_s_reading_is_offered_and_never_answered(server, service_with):
-    server.reply(DEAL | {"subjects": ["NAME_1"], "amount": "NUMBER_2 million", "only": [], "n": None, "op": ""})
-    policy = server.policy(wording=False, hide=["names", "amounts"])
+    server.reply(DEAL | {"subjects": ["Brennmark"], "amount": "NUMBER_1 million", "only": [], "n": None, "op": ""})
+    policy = server.policy(wording=False, hide=["amounts"])
     answer = service_with(policy).ask("Can we shoehorn 2.5 million into Brennmark?", user="ana")
     assert (answer.decision, "shoehorn" in answer.refusal.reason) == ("refused", True)
     assert answer.refusal.choices[0].plan == {

@@ -1,7 +1,12 @@
+import json
 import subprocess
 import sys
 
 from tests.assistant.providers.stand_in import HANG
+
+from probant.assistant.learning.critic import rate_next
+from probant.assistant.providers.models import Models
+from probant.workflows.tickets.drafting import TicketRequest, draft_reply
 
 QUESTION = "Exposure to Brennmark"
 GOOD, BAD = "Here is the answer: {1} {2}", "{1} {2} Nobody is over the limit."
@@ -58,6 +63,26 @@ def test_hidden_names_and_amounts_reach_no_provider(server, service_with):
     assert not [
         secret for secret in ("brennmark", "stahlwerke", "000,000", f"{answer.figures[0].value:,}") if secret in sent
     ]
+
+
+def test_a_remote_provider_gets_no_word_that_a_user_wrote(server, service_with):
+    """No list can tell the company Total from a total, so no word of a request may go, in any step."""
+    server.respond = lambda request: BAD if len(server.requests) % 2 else GOOD
+    service = service_with(server.policy(judge=True).replace('"any"', '"large:cloud"'))
+
+    def sent_for(name):
+        server.requests.clear()
+        service.ask(f"Can we shoehorn 2.5 million into {name}?", user="ana")
+        text = f"Please call {name} about it. What is our exposure to {name}?"
+        draft_reply(service, TicketRequest(title=name, text=text, category="general"), user="ana")
+        service.ask(f"{name} exposure", user="ana")
+        while rate_next(Models(service.policy.llm, service.store), service.policy.learning):
+            pass
+        assert server.requests
+        return json.dumps([request.body for request in server.requests]).lower()
+
+    for name in ("Total", "total", "Brennmark", "Oyelaran", "France"):
+        assert name.lower() not in sent_for(name)
 
 
 def test_no_model_is_asked_about_an_unknown_name_or_what_no_plan_honours(server, service_with):

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Iterable
+from functools import partial
 
 from probant.assistant.providers.deadline import in_background
 from probant.assistant.providers.models import Completion, Models, ModelsUnavailable, Tool, ToolCall
@@ -67,7 +68,9 @@ async def _converse(task: Task, session: Session, models: Models, record: Attemp
 
 
 async def _complete(models: Models, record: Attempt, tools: list[Tool]) -> Completion:
-    return await asyncio.wrap_future(in_background(lambda: models.complete("agent", record.transcript, tools=tools)))
+    """An agent cannot work blind. Under `hide`, its transcript goes with the book's names masked."""
+    ask = partial(models.complete, "agent", record.transcript, tools=tools, blind=record.transcript)
+    return await asyncio.wrap_future(in_background(ask))
 
 
 async def _use(call: ToolCall, session: Session, record: Attempt) -> str:

@@ -2,12 +2,9 @@ import pytest
 from tests.assistant.providers.stand_in import Status
 
 from probant.assistant.providers.asking import as_data
-from probant.assistant.providers.hiding import Mask
-from probant.assistant.providers.models import Models
-from probant.book.release.directory import Counterparty, Directory
+from probant.assistant.providers.models import Models, ModelsUnavailable
 from probant.model.policy.llm import Llm, Provider
 
-BOOK = Directory([Counterparty("k", "Ostrava Zinkwerke SA", ["ostrava zinkwerke sa"], [], None, True)])
 FAR = {"name": "groq", "model": "any"}
 NEAR = {"name": "ollama", "model": "any"}
 
@@ -33,15 +30,6 @@ def test_what_leaves_the_machine_is_hidden_unless_the_policy_says_otherwise(prov
 @pytest.mark.parametrize(
     ("text", "secret"),
     [
-        ("exposure to zinkwerke", "zinkwerke"),
-        ("exposure to zinkwreke", "zinkwreke"),
-        ("Ask Mrs Oyelaran about it", "Oyelaran"),
-        ("what do we owe oyelaran holdings", "oyelaran"),
-        ("combien prête-t-on à dupré et fils", "dupré"),
-        ("write to j.oyelaran@example.org", "oyelaran"),
-        ("exposure to 3ivx", "ivx"),
-        ("exposure to 三菱", "三菱"),
-        ("the deal ln00471 is late", "ln00471"),
         ("a limit of thirty-five million", "five"),
         ("une limite de quatre cents millions", "quatre"),
         ("a limit of 25 percent", "25"),
@@ -51,17 +39,17 @@ def test_what_leaves_the_machine_is_hidden_unless_the_policy_says_otherwise(prov
     ],
 )
 def test_each_provider_in_a_chain_sees_only_what_it_may(server, store, text, secret):
-    providers = [server.provider("near"), server.provider("far", model="large:cloud")]
+    providers = [server.provider("near"), server.provider("far", hide=["amounts"])]
     server.reply(Status(400))
     server.respond = lambda request: request.text
-    reply = Models(Llm(providers=providers, timeout_s=120), store, BOOK).complete(
-        "test", [{"role": "user", "content": text}]
-    )
+    reply = Models(Llm(providers=providers, timeout_s=120), store).complete("test", [{"role": "user", "content": text}])
     assert [secret in request.text for request in server.requests] == [True, False]
     assert reply.text == text
 
 
-def test_the_products_own_words_and_fields_still_go():
-    message = as_data(well_rated="What is our total exposure to oyelaran in France on 30 June, and why did it rise?")
-    sent = Mask(["names"], lambda text: False).hide_in(message)
-    assert sent["content"] == message["content"].replace("oyelaran", "NAME_1")
+def test_a_remote_provider_is_passed_over_unless_a_step_has_a_prompt_with_no_users_words(server, store):
+    models = Models(Llm(providers=[server.provider("far", model="large:cloud")]), store)
+    with pytest.raises(ModelsUnavailable):
+        models.complete("test", [as_data(question="exposure to total")])
+    assert not server.requests
+    assert models.failures == ["test, far: not asked, since `hide` keeps names from it"]

@@ -183,7 +183,8 @@ def test_names_and_amounts_are_hidden_and_put_back(server, store):
     server.reply(calls(("count", {"who": "NAME_1", "over": "NUMBER_3 M€"})))
     question = "Top 5 at 31 March 2026: is CREDIT VORDE (c-77) over 30 M€ or 1 250 000,50?"
     stored = json.dumps({"subject": "Crédit Vörde SA", "value": 4500})
-    turn = models.complete("test", [{"role": "user", "content": text} for text in (question, stored)], tools=[TOOL])
+    messages = [{"role": "user", "content": text} for text in (question, stored)]
+    turn = models.complete("test", messages, tools=[TOOL], blind=messages)
     assert server.requests[0].text.splitlines() == [
         "Top 5 at 31 March 2026: is NAME_1 (NAME_2) over NUMBER_3 M€ or NUMBER_4?",
         '{"subject": "NAME_5", "value": "NUMBER_6"}',

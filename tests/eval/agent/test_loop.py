@@ -102,3 +102,8 @@ def test_a_mistake_stops_the_run_before_it_spends(agent, monkeypatch, options, w
     monkeypatch.delenv("MISTRAL_API_KEY", raising=False)
     result = agent(*options)
     assert (result.exit_code, words in result.output) == (2, True), result.output
+
+
+def test_a_remote_provider_gets_no_transcript_of_a_users_server_by_default(agent, model):
+    result = agent("--model", "large:cloud", "--base-url", model.address("far"))
+    assert (result.exit_code != 0, "hide" in result.output, model.requests) == (True, True, [])

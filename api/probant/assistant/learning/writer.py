@@ -9,11 +9,11 @@ from datetime import UTC, datetime
 from sqlalchemy import insert
 
 from probant.assistant.learning.episodes import Episode, Memory
-from probant.assistant.learning.instructions import Instruction, drawn, heaviest, instructions_for, template
+from probant.assistant.learning.instructions import Instruction, built_in, drawn, heaviest, instructions_for, template
 from probant.assistant.learning.records import Reply, Split
 from probant.assistant.learning.weights import weights_of
 from probant.assistant.providers.models import Deadline, Models
-from probant.assistant.providers.wording import Attempt, Task, prompt_for, reword
+from probant.assistant.providers.wording import Attempt, Task, blind_prompt_for, prompt_for, reword
 from probant.model.answer import WordingOutcome
 from probant.model.policy import Policy
 from probant.model.policy.llm import Provider
@@ -65,7 +65,11 @@ class Writer:
         episodes = self._recall(task, deadline.share(_RECALL_SHARE))
         examples = [(episode.request[:_LONGEST_EXAMPLE], episode.pattern) for episode in episodes]
         prompt, earlier = prompt_for(task, [one.text for one in instructions], examples), len(self.models.calls)
-        attempt = reword(self.models, task, prompt, deadline, providers)
+        own = [one.text for one in instructions if one in built_in(task.category)]  # A model's may hold a name.
+        blind = blind_prompt_for(task, own, [pattern for _, pattern in examples])
+        attempt = reword(self.models, task, prompt, deadline, providers, blind)
+        if all("names" in self.models.settings.hidden_from(one) for one in providers):
+            prompt = blind
         calls = [call for call in self.models.calls[earlier:] if call.step == task.step]
         failed = {call.provider for call in calls} - {call.provider for call in calls if call.outcome == OK}
         shaped = {"episodes": [episode.id for episode in episodes], "failed": sorted(failed), "prompt": prompt}

@@ -3,15 +3,12 @@
 import json
 import re
 from collections.abc import Callable, Collection
-from functools import partial
 from typing import Any
 
-from probant.assistant.providers.own_words import is_own_word
 from probant.assistant.providers.wire import Message, json_object
 
 IsName = Callable[[str], bool]
 _WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f])*")
-_WORD_OR_TOKEN = re.compile(r"(?P<token>NAME_\d+|NUMBER_\d+)|(?:(?!NUMBER_\d)[^\W_]|[\u0300-\u036f])+")
 _TOKEN = re.compile(r"(?:NAME|NUMBER)_\d+")
 _FIELD = re.compile(r"[a-z]+(?:_[a-z0-9]+)*")
 _LONGEST_NAME = 12  # In words.
@@ -39,14 +36,11 @@ class Mask:
         self._hidden, self._is_name = hidden, is_name
         self._tokens: dict[str, str] = {}
 
-    def hide(self, text: str, *, is_prompt: bool = False) -> str:
-        """A prompt is Probant's own text, whose words name nobody."""
+    def hide(self, text: str) -> str:
         if "names" in self._hidden:
             text = self._without_names(text)
         if "amounts" in self._hidden:
             text = _IN_WORDS.sub(lambda found: self._token("NUMBER", found[0]), _NUMBER.sub(self._without_amount, text))
-        if "names" in self._hidden and not is_prompt:  # Last, since an amount is known by the words around it.
-            text = _WORD_OR_TOKEN.sub(self._without_stranger, text)
         return text
 
     def restore(self, text: str) -> str:
@@ -54,7 +48,7 @@ class Mask:
         return _TOKEN.sub(lambda found: originals.get(found[0], found[0]), text)
 
     def hide_in(self, message: Message) -> Message:
-        return _changed(message, partial(self.hide, is_prompt=message["role"] == "system")) if self._hidden else message
+        return _changed(message, self.hide) if self._hidden else message
 
     def restore_in(self, message: Message) -> Message:
         return _changed(message, self.restore) if self._tokens else message
@@ -65,9 +59,6 @@ class Mask:
             pieces += [text[done:start], self._token("NAME", text[start:end])]
             done = end
         return "".join([*pieces, text[done:]])
-
-    def _without_stranger(self, found: re.Match[str]) -> str:
-        return found[0] if found["token"] or is_own_word(found[0]) else self._token("NAME", found[0])
 
     def _without_amount(self, found: re.Match[str]) -> str:
         before, digits, after = found["before"] or "", found["digits"], found["after"] or ""

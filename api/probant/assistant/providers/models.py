@@ -35,6 +35,7 @@ __all__ = ["Completion", "Deadline", "Message", "Models", "ModelsUnavailable", "
 _FIRST_SHARE = 2 / 3  # Of the time left, for a provider that has another behind it.
 _SHORTEST_CALL_S = 0.05
 _BACKOFF_S = 0.2
+_BLIND = "not asked, since `hide` keeps names from it"
 T = TypeVar("T")
 
 
@@ -84,17 +85,25 @@ class Models:
         tools: Sequence[Tool] = (),
         providers: Sequence[Provider] | None = None,
         is_checked: bool = True,
+        blind: Sequence[Message] | None = None,
     ) -> Completion:
         """The first usable reply. A schema lists all its properties as required, and allows no others.
 
         Without `is_checked` any JSON object will do, for a caller that validates it in its own way.
+
+        Any word that a user wrote may be a name, so a provider from which names are hidden never gets `messages`. It
+        gets `blind`, which holds no such word, or is passed over.
         """
         if schema and tools:
             raise ValueError("Some providers take a schema or tools, never both.")
-        mask = {one.name: self._mask(one) for one in providers or self.settings.providers}
+        providers = self.settings.providers if providers is None else providers
+        mask = {one.name: self._mask(one) for one in providers}
+        shown = {one.name: blind if "names" in self.settings.hidden_from(one) else messages for one in providers}
+        self.failures += [f"{step}, {name}: {_BLIND}" for name, some in shown.items() if some is None]
 
         def body(provider: Provider) -> dict[str, Any]:
-            return chat_body(provider, [mask[provider.name].hide_in(one) for one in messages], schema, tools)
+            hidden = [mask[provider.name].hide_in(one) for one in shown[provider.name] or ()]
+            return chat_body(provider, hidden, schema, tools)
 
         def read(provider: Provider, reply: Any) -> Completion:
             message = mask[provider.name].restore_in(message_in(reply, provider))
@@ -102,7 +111,7 @@ class Models:
             return Completion(provider.name, provider.model, message, message["content"], data, tool_calls_in(message))
 
         exchange = _Exchange(step, "chat/completions", body)
-        return self._first(exchange, read, self.settings.providers if providers is None else providers, deadline)
+        return self._first(exchange, read, [one for one in providers if shown[one.name] is not None], deadline)
 
     def embed(
         self, step: str, texts: Sequence[str], provider: Provider, deadline: Deadline | None = None
@@ -144,7 +153,7 @@ class Models:
                     retried.add(provider.name)
                     waiting.append((provider, wait))
         told = "; ".join(f"{name}: {reason or 'no time left'}" for name, reason in reasons.items())
-        raise ModelsUnavailable(told or "the policy lists no provider")
+        raise ModelsUnavailable(told or "the policy lists no provider for this")
 
     def _call(
         self, exchange: "_Exchange", read: Callable[[Provider, Any], T], provider: Provider, deadline: Deadline

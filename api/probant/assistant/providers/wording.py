@@ -1,7 +1,7 @@
 """Having a model write around checked clauses: the guard, an optional judge, and one more try."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from probant.assistant.providers.asking import TEXT, as_data, as_task, object_of
@@ -12,6 +12,7 @@ from probant.model.policy.llm import Provider
 
 Category = Literal["answer", "technical", "emotional", "general"]
 _ATTEMPTS = 2
+_WITHHELD = "Withheld."
 _LANGUAGES = {"en": "English", "fr": "French"}
 _ROLES = {
     False: "You present a checked answer to a bank's risk analyst.",
@@ -83,13 +84,25 @@ def prompt_for(task: Task, instructions: Sequence[str], examples: Sequence[tuple
     ]
 
 
+def blind_prompt_for(task: Task, instructions: Sequence[str], wordings: Sequence[str]) -> list[Message]:
+    """With no request and no fact. A wording is made of listed phrases, so it needs neither."""
+    request = f"{_WITHHELD} Its kind: {task.category}."
+    withheld = replace(task, request=request, clauses=(_WITHHELD,) * len(task.clauses))
+    return prompt_for(withheld, instructions, [(_WITHHELD, wording) for wording in wordings])
+
+
 def reword(
-    models: Models, task: Task, prompt: list[Message], deadline: Deadline, providers: Sequence[Provider]
+    models: Models,
+    task: Task,
+    prompt: list[Message],
+    deadline: Deadline,
+    providers: Sequence[Provider],
+    blind: list[Message] | None = None,
 ) -> Attempt:
     attempt, messages = Attempt(), list(prompt)
     try:
         for _ in range(_ATTEMPTS):
-            reply = models.complete(task.step, messages, deadline, providers=providers)
+            reply = models.complete(task.step, messages, deadline, providers=providers, blind=blind)
             attempt.provider, pattern = reply.provider, pattern_of(reply.text, task.clauses)
             faults = _guard(models, task, pattern) or _judge(models, task, pattern, deadline)
             if not faults:
@@ -98,6 +111,8 @@ def reword(
             attempt.caught.append([fault.code for fault in faults])
             told = " ".join(["That was turned down.", *(fault.told for fault in faults), "Write it again."])
             messages += [reply.message, {"role": "user", "content": told}]
+            codes = ", ".join(attempt.caught[-1])  # What is told may quote the reply of a provider that saw names.
+            blind = blind and [*blind, {"role": "user", "content": f"A first try was turned down: {codes}."}]
             providers = sorted(providers, key=lambda one: one.name != reply.provider)
     except ModelsUnavailable:
         pass
@@ -118,5 +133,7 @@ def _judge(models: Models, task: Task, pattern: str, deadline: Deadline) -> list
     if not models.settings.judge:
         return []
     messages = [as_task(_JUDGE), as_data(facts=task.clauses, text=filled(pattern, task.clauses))]
-    verdict = models.complete("judge", messages, deadline, schema=_VERDICT).data
+    facts = [f"{{{number}}}" for number in range(1, len(task.clauses) + 1)]
+    blind = [as_task(_JUDGE), as_data(facts=facts, text=pattern)]
+    verdict = models.complete("judge", messages, deadline, schema=_VERDICT, blind=blind).data
     return [] if verdict["grounded"] else [Fault("ungrounded", verdict["reason"][:300])]

@@ -100,6 +100,9 @@ class Llm(Section):
         by_default: list[Hidden] = [] if provider.is_local else ["names", "amounts"]
         return next(hide for hide in (provider.hide, self.hide, by_default) if hide is not None)
 
+    def hides_by_default(self, provider: Provider) -> bool:
+        return provider.hide is None and self.hide is None and not provider.is_local
+
     def for_documents(self) -> "Llm":
         """A document cannot be read with its names and amounts hidden, so it goes only where nothing is."""
         return self.model_copy(update={"providers": [one for one in self.providers if not self.hidden_from(one)]})

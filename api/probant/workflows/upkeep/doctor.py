@@ -142,7 +142,7 @@ def _providers_called(workspace: Workspace) -> str:
         for provider in settings.providers:
             try:
                 Models(settings, store).complete(
-                    "doctor", messages, schema=schema, providers=[provider], is_checked=False
+                    "doctor", messages, schema=schema, providers=[provider], is_checked=False, blind=messages
                 )
             except ModelsUnavailable as error:
                 faults.append(f"{error}.")

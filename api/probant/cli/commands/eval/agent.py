@@ -78,6 +78,11 @@ def command(
         raise InputError("A dry run has no results to compare.", "Leave out --compare or --dry-run.")
     suite, out = _suite(tasks, only), out or RESULTS
     settings = None if dry_run else settings_for(workspace.policy().llm, model, base_url, timeout)
+    if endpoint and settings and settings.hides_by_default(settings.providers[0]):
+        raise InputError(
+            "An agent's transcript holds names, and this provider is not on this machine.",
+            'Set `hide = ["names", "amounts"]` under [llm] to mask those of the book, or `hide = []`.',
+        )
     earlier = results.read_results(out if compare == _LAST_RUN else Path(compare)) if compare else None
     keep_state_local()
     with ExitStack() as stack:
