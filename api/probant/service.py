@@ -29,7 +29,6 @@ from probant.model.policy import Policy
 from probant.model.policy.access import Role
 from probant.store.answers import load_answer, save_answer
 from probant.store.database import Store
-from probant.store.documents import has_documents
 from probant.store.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -64,6 +63,8 @@ class Service:
 
     @property
     def has_documents(self) -> bool:
+        from probant.store.documents import has_documents
+
         return not self.clearance.is_limited and has_documents(self.store)
 
     @cached_property

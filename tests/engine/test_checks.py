@@ -11,7 +11,7 @@ from tests.worked_book import named, warnings
 from probant.book.build.run import build
 from probant.engine.compiler import scope
 from probant.engine.draft import Draft
-from probant.engine.intents import INTENTS
+from probant.engine.intents import intent_named
 from probant.engine.steps import work_out
 from probant.model.errors import CheckFailedError
 from probant.model.plan import Plan
@@ -135,7 +135,7 @@ def test_a_bug_in_a_filter_is_caught_by_the_other_path(service, monkeypatch, fau
 
 
 def test_a_number_that_was_not_computed_is_refused(ask, monkeypatch):
-    monkeypatch.setattr(INTENTS["portfolio_total"], "state", lambda *_: ["Total exposure is EUR 270.00."])
+    monkeypatch.setattr(intent_named("portfolio_total"), "state", lambda *_: ["Total exposure is EUR 270.00."])
     assert ask("after", "portfolio_total").refusal.code == "unverified"
 
 

@@ -11,7 +11,7 @@ from probant.cli.main import main
 from probant.model.clearance import Clearance
 from probant.model.plan import Plan
 from probant.service import Service
-from probant.store.answers import answers_given
+from probant.store.answer_search import answers_given
 from probant.store.feedback import add_feedback
 from probant.workflows.teaching.feedback import take_feedback
 

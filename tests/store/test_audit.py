@@ -7,7 +7,7 @@ from sqlalchemy import delete, insert, select, update
 
 from probant.model.errors import CheckFailedError, InputError
 from probant.store import audit
-from probant.store.audit import entries, head
+from probant.store.tables import entries, head
 from probant.store.verification import Head, verify
 
 WRITER = """

@@ -12,7 +12,7 @@ from tests.steward_book import desk, home, probant
 
 from probant.model.plan import Plan
 from probant.store import documents
-from probant.store.answers import answers_given
+from probant.store.answer_search import answers_given
 from probant.store.database import Store
 from probant.store.tokens import signing_key
 from probant.store.vectors import Neighbours

@@ -2,8 +2,8 @@ import pytest
 from sqlalchemy import update
 
 from probant.model.errors import CheckFailedError, InputError, NotFoundError
-from probant.store.audit import entries
 from probant.store.corrections import Change, active_corrections, add_corrections, all_corrections, withdraw_correction
+from probant.store.tables import entries
 
 CHANGES = [
     Change(kind="set", row_id="abc:2", field="amount", value="10.50", reason="Per the contract"),

@@ -9,7 +9,8 @@ from alembic.migration import MigrationContext
 
 import probant.store
 from probant.model.errors import InputError
-from probant.store.database import Store, StoreError, metadata
+from probant.store.database import Store, StoreError
+from probant.store.tables import metadata
 from probant.store.workspace import Workspace
 
 OPENER = """

@@ -14,7 +14,6 @@ from probant.cli.options import home_option
 from probant.cli.printing import say_lines
 from probant.model.errors import ProbantError
 
-OBJECTS_BETWEEN_COLLECTIONS = 200_000  # at Python's default, collections take a fifth of a cold `ask`
 atexit.register(gc.freeze)  # the system frees memory faster than the last collection does
 
 
@@ -27,7 +26,6 @@ class LazyCommands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
         command: click.Command = importlib.import_module(f"{commands.__name__}.{cmd_name}").command
         gc.freeze()  # modules live as long as the process: no collection need look at them again
         return command

@@ -13,7 +13,7 @@ from probant.book.release.rows import column_label, select_rows
 from probant.engine.compiler.queries import render
 from probant.engine.compiler.relations import EXPOSURE
 from probant.engine.intent import Trail
-from probant.engine.intents import INTENTS
+from probant.engine.intents import intent_named
 from probant.engine.quantities import upper_first
 from probant.engine.request import Request
 from probant.model.answer import Figure
@@ -36,7 +36,7 @@ class EvidencePage(BaseModel):
 
 
 def evidence_of(request: Request, figure: Figure, index: int, offset: int, limit: int) -> EvidencePage:
-    trails = INTENTS[request.plan.intent].trails(request, figure, index)
+    trails = intent_named(request.plan.intent).trails(request, figure, index)
     # One row more than a page tells whether another page follows.
     rows = _page(request, trails, offset, limit + 1)
     left_out = _page(request, _doubts(trails), offset, limit + 1)
@@ -59,7 +59,7 @@ class EvidenceSize(NamedTuple):
 
 def size_of_evidence(request: Request, figure: Figure, index: int) -> EvidenceSize:
     """Over all the pages."""
-    trails = INTENTS[request.plan.intent].trails(request, figure, index)
+    trails = intent_named(request.plan.intent).trails(request, figure, index)
     rows, doubts = ([_size(request, one) for one in some] for some in (trails, _doubts(trails)))
     total = sum((one["total"] for one in rows), Decimal(0))
     return EvidenceSize(sum(one["count"] for one in rows), total, sum(one["count"] for one in doubts))

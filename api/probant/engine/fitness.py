@@ -24,14 +24,14 @@ def unfit_sql(book: Book, day: date) -> str:
     return render(book, "unfit", day=day, is_late=bool(late_delivery(book, day))).sql
 
 
-def unfit_subjects(book: Book, day: date) -> dict[tuple[str, str], Row]:
-    """By level and key, the largest first."""
+def unfit_subjects(book: Book, day: date, keys: tuple[str, ...] = ()) -> dict[tuple[str, str], Row]:
+    """By level and key, the largest first. With `keys`, only those."""
 
     def work_out() -> dict[tuple[str, str], Row]:
-        rows = run(book, "unfit_subjects", day=day, is_late=bool(late_delivery(book, day)))
+        rows = run(book, "unfit_subjects", keys=keys, day=day, is_late=bool(late_delivery(book, day)))
         return {(row["level"], row["counterparty_key"]): row for row in rows}
 
-    return remembered(book, ("unfit", day), work_out)
+    return remembered(book, ("unfit", day, keys), work_out)
 
 
 def vetted_row(request: Request, row: Row, level: str) -> Row:
@@ -44,6 +44,8 @@ def unfit_cause(request: Request, book: Book, level: str, key: str) -> str | Non
     """The code of the refusal, for the counterparty or the group of that key."""
     if not request.vets_verdicts:
         return None
-    unfit = unfit_subjects(book, request.reference_day if book.date == request.book.date else book.date)
-    keys = (key, *request.directory.former_keys.get(key, ())) if unfit else ()
+    keys = (key, *request.directory.former_keys.get(key, ()))
+    # A server, or a list, judges everyone once. One question about one name need not.
+    asked = keys if request.plan.subjects and not request.release.is_warm else ()
+    unfit = unfit_subjects(book, request.reference_day if book.date == request.book.date else book.date, asked)
     return next((unfit[level, one]["cause"] for one in keys if (level, one) in unfit), None)

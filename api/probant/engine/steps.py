@@ -9,7 +9,7 @@ from probant.engine.delivery_notices import delivery_notices
 from probant.engine.draft import Draft
 from probant.engine.evidence import evidence_of
 from probant.engine.intent import Findings, Intent, subject_of
-from probant.engine.intents import INTENTS
+from probant.engine.intents import intent_named
 from probant.engine.limits import other_breaches
 from probant.engine.notices import NAMED_AT_MOST, doubts, notice, places, verdict_doubts
 from probant.engine.refusal import Refused
@@ -33,7 +33,7 @@ def work_out(draft: Draft) -> Draft:
             raise Refused("forbidden", words.say("refusal.forbidden", rows=str(clearance)))
         if plan.intent == "rule":  # Only `probant.documents.quoting` may answer from documents.
             raise Refused("out_of_scope", words.say("reading.none"))
-        intent = INTENTS[plan.intent]
+        intent = intent_named(plan.intent)
         request = draft.request = Request(plan, draft.release, words, draft.today, draft.oversight, draft.vets_verdicts)
         with draft.step("retrieve"):
             findings = intent.retrieve(request)

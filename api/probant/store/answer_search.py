@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, datetime
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,10 +12,25 @@ from probant.model.answer import Answer
 from probant.model.clearance import WHOLE_BOOK, Clearance
 from probant.model.folding import fold
 from probant.store.answers import KIND
-from probant.store.audit import Entry, between, entries
+from probant.store.audit import Entry
 from probant.store.database import Store
+from probant.store.tables import between, entries
 
 _MOST_WORDS = 12
+
+
+class Asked(NamedTuple):
+    id: str
+    release: str | None
+    at: datetime
+
+
+def answers_given(store: Store) -> Iterator[Asked]:
+    """Every answer and refusal, oldest first, read a few at a time."""
+    query = select(entries).where(entries.c.kind == KIND).order_by(entries.c.seq)
+    with store.read() as connection, connection.execute(query.execution_options(yield_per=500)) as rows:
+        for entry in map(Entry._make, rows):
+            yield Asked(str(entry.ref), entry.content()["release"], datetime.fromisoformat(entry.at))
 
 
 class Found(NamedTuple):

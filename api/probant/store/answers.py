@@ -1,11 +1,5 @@
 """Stored answers. The audit entry is the only copy, so nothing can be shown that the chain does not vouch for."""
 
-from collections.abc import Iterator
-from datetime import datetime
-from typing import NamedTuple
-
-from sqlalchemy import select
-
 from probant.model.answer import Answer
 from probant.model.clearance import WHOLE_BOOK, Clearance
 from probant.model.errors import NotFoundError
@@ -13,20 +7,6 @@ from probant.store import audit
 from probant.store.database import Store
 
 KIND, SHARING = "answer", "answer_sharing"
-
-
-class Asked(NamedTuple):
-    id: str
-    release: str | None
-    at: datetime
-
-
-def answers_given(store: Store) -> Iterator[Asked]:
-    """Every answer and refusal, oldest first, read a few at a time."""
-    query = select(audit.entries).where(audit.entries.c.kind == KIND).order_by(audit.entries.c.seq)
-    with store.read() as connection, connection.execute(query.execution_options(yield_per=500)) as rows:
-        for entry in map(audit.Entry._make, rows):
-            yield Asked(str(entry.ref), entry.content()["release"], datetime.fromisoformat(entry.at))
 
 
 def save_answer(store: Store, answer: Answer, user: str) -> None:
@@ -50,8 +30,7 @@ def asker_of(store: Store, answer_id: str) -> str | None:
 
 
 def is_shared(store: Store, answer_id: str) -> bool:
-    with store.read() as connection:
-        said = audit.find(connection, SHARING, ref=answer_id)
+    said = audit.entries_of(store, SHARING, ref=answer_id)
     return bool(said and said[-1].content()["shared"])
 
 
@@ -61,7 +40,4 @@ def set_shared(store: Store, answer_id: str, user: str, *, shared: bool) -> None
 
 
 def _entry(store: Store, answer_id: str) -> audit.Entry | None:
-    if not store.exists:
-        return None
-    with store.read() as connection:
-        return next(iter(audit.find(connection, KIND, ref=answer_id)), None)
+    return next(iter(audit.entries_of(store, KIND, ref=answer_id)), None)

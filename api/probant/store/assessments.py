@@ -4,7 +4,7 @@ import datetime
 
 from sqlalchemy import Column, Connection, Integer, Table, Text, insert, select, update
 
-from probant.store.database import metadata
+from probant.store.tables import metadata
 
 FORMAT = 1
 

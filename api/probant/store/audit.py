@@ -6,45 +6,12 @@ import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from sqlalchemy import (
-    BigInteger,
-    Column,
-    ColumnElement,
-    Connection,
-    Index,
-    Integer,
-    Table,
-    Text,
-    func,
-    insert,
-    select,
-    update,
-)
-
 from probant.model.errors import CheckFailedError
-from probant.store.database import Store, metadata
+from probant.store.database import Store, Transaction, run
 
 FORMAT = 1
 ORIGIN = "0" * 64
 RESTORE = "Run `probant audit verify`, and restore the store from a backup."
-
-entries = Table(
-    "audit_entries",
-    metadata,
-    Column("seq", BigInteger().with_variant(Integer, "sqlite"), primary_key=True, autoincrement=False),
-    Column("format", Integer, nullable=False),
-    Column("at", Text, nullable=False),
-    Column("kind", Text, nullable=False),
-    Column("actor", Text, nullable=False),
-    Column("ref", Text),
-    Column("previous", Text, nullable=False),
-    Column("hash", Text, nullable=False),
-    Column("payload", Text, nullable=False),
-    Index("audit_entries_by_ref", "kind", "ref"),
-)
-# One row. New entries follow it, not the last entry, so that a cut tail leaves a gap that stays.
-head = Table("audit_head", metadata, Column("seq", BigInteger, nullable=False), Column("hash", Text, nullable=False))
-_READ_HEAD, _ADD_ENTRY, _MOVE_HEAD = select(head), insert(entries), update(head)
 
 
 class Entry(NamedTuple):
@@ -70,47 +37,55 @@ class Entry(NamedTuple):
         return json.loads(self.payload)
 
 
+_COLUMNS = ", ".join(Entry._fields)
+_ADD_ENTRY = f"insert into audit_entries ({_COLUMNS}) values (:{', :'.join(Entry._fields)})"
+
+
 def record(store: Store, kind: str, user: str, payload: Mapping[str, Any], ref: str | None = None) -> Entry:
     """Add an entry. It is on disk when this returns. Dates and decimals in the payload become text."""
-    with store.write() as connection:
+    with store.plain(to_write=True) as connection:
         return append(connection, kind, user, payload, ref)
 
 
-def append(connection: Connection, kind: str, user: str, payload: Mapping[str, Any], ref: str | None = None) -> Entry:
+def append(connection: Transaction, kind: str, user: str, payload: Mapping[str, Any], ref: str | None = None) -> Entry:
     """Add an entry inside a `Store.write` block, so that it stands or falls with the block's other changes."""
-    last = connection.execute(_READ_HEAD).first()
-    if last is None:
+    heads = list(run(connection, "select seq, hash from audit_head", {}))
+    if not heads:
         raise CheckFailedError("The audit chain has lost its head.", RESTORE)
+    seq, previous = heads[0]
     entry = Entry(
-        seq=last.seq + 1,
+        seq=seq + 1,
         format=FORMAT,
         at=datetime.datetime.now(datetime.UTC).isoformat(timespec="microseconds"),
         kind=kind,
         actor=_storable(user),
         ref=None if ref is None else _storable(ref),
-        previous=last.hash,
+        previous=previous,
         hash="",
         payload=_storable(json.dumps(payload, ensure_ascii=False, separators=(",", ":"), default=str)),
     )
     entry = entry._replace(hash=entry.digest())
-    connection.execute(_ADD_ENTRY, entry._asdict())
-    connection.execute(_MOVE_HEAD, {"seq": entry.seq, "hash": entry.hash})
+    run(connection, _ADD_ENTRY, entry._asdict())
+    run(connection, "update audit_head set seq = :seq, hash = :hash", {"seq": entry.seq, "hash": entry.hash})
     return entry
 
 
-def find(connection: Connection, *kinds: str, ref: str | None = None) -> list[Entry]:
-    """The entries of these kinds, oldest first."""
-    query = select(entries).where(entries.c.kind.in_(kinds))
+def entries_of(store: Store, *kinds: str, ref: str | None = None) -> list[Entry]:
+    """The entries of these kinds, oldest first. Asking creates no store."""
+    if not store.exists:
+        return []
+    with store.plain() as connection:
+        return find(connection, *kinds, ref=ref)
+
+
+def find(connection: Transaction, *kinds: str, ref: str | None = None) -> list[Entry]:
+    """The same, inside a transaction."""
+    values = {f"kind{n}": kind for n, kind in enumerate(kinds)}
+    query = f"select {_COLUMNS} from audit_entries where kind in (:{', :'.join(values)})"
     if ref is not None:
-        query = query.where(entries.c.ref == _storable(ref))
+        query, values["ref"] = f"{query} and ref = :ref", _storable(ref)
     # Sorted here: asked to order by seq, SQLite may prefer a scan of the whole log to the index.
-    return sorted(Entry._make(row) for row in connection.execute(query))
-
-
-def between(first: datetime.date | None, last: datetime.date | None) -> list[ColumnElement[bool]]:
-    """The conditions for an entry to be of these days, in UTC."""
-    day = func.substr(entries.c.at, 1, 10)
-    return [*([day >= str(first)] if first else []), *([day <= str(last)] if last else [])]
+    return sorted(map(Entry._make, run(connection, query, values)))
 
 
 def _storable(text: str) -> str:

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, func, select
 
 from probant.store import audit
 from probant.store.database import Store
+from probant.store.tables import entries as log
 
 KIND = "board"
 
@@ -49,7 +50,6 @@ def change_board(store: Store, user: str, change: Callable[[list[Board]], Board]
 
 
 def _standing(connection: Connection) -> list[Board]:
-    log = audit.entries
     latest = select(func.max(log.c.seq)).where(log.c.kind == KIND).group_by(log.c.ref)
     entries = map(audit.Entry._make, connection.execute(select(log).where(log.c.seq.in_(latest))))
     return [board for board in (Board.model_validate(one.content()) for one in entries) if not board.is_deleted]

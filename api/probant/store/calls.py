@@ -10,7 +10,8 @@ from pydantic import BaseModel, Field
 from sqlalchemy import BigInteger, Column, Float, Index, Integer, Row, Table, Text, func, insert, select
 
 from probant.model.answer import Number
-from probant.store.database import Store, metadata
+from probant.store.database import Store
+from probant.store.tables import metadata
 
 OK = "ok"
 _NANO = Decimal(10) ** 9

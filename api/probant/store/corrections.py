@@ -5,12 +5,11 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import Literal
 
 from pydantic import BaseModel, Field
-from sqlalchemy import Connection
 
 from probant.model.errors import ConflictError, InputError, NotFoundError
 from probant.model.folding import fold
 from probant.store import audit
-from probant.store.database import Store
+from probant.store.database import Store, Transaction
 
 MADE, WITHDRAWN = "correction", "correction_withdrawn"
 APPROVED, WITHDRAWAL_ASKED, WITHDRAWAL_REJECTED = "correction_approved", "withdrawal_asked", "withdrawal_rejected"
@@ -160,7 +159,7 @@ def all_corrections(store: Store) -> list[Correction]:
     """Oldest first, withdrawn ones included."""
     if not store.exists:
         return []
-    with store.read() as connection:
+    with store.plain() as connection:
         return _ledger(connection)
 
 
@@ -168,7 +167,7 @@ def last_correction(store: Store) -> int:
     """Its number, or 0."""
     if not store.exists:
         return 0
-    with store.read() as connection:
+    with store.plain() as connection:
         return _last(connection)
 
 
@@ -197,17 +196,17 @@ def _needs_second_person(store: Store) -> bool:
     return store.workspace.policy().access.second_approver
 
 
-def _last(connection: Connection) -> int:
+def _last(connection: Transaction) -> int:
     return max((int(entry.ref or 0) for entry in audit.find(connection, MADE)), default=0)
 
 
-def _one(connection: Connection, correction_id: int) -> Correction:
+def _one(connection: Transaction, correction_id: int) -> Correction:
     for found in _ledger(connection, str(correction_id)):
         return found
     raise NotFoundError(f"There is no correction {correction_id}.", "`probant correct list` shows them.")
 
 
-def _awaiting(connection: Connection, ids: Sequence[int], withdrawal: bool) -> list[Correction]:
+def _awaiting(connection: Transaction, ids: Sequence[int], withdrawal: bool) -> list[Correction]:
     """The caller says which they saw, since approving a withdrawal does the opposite of approving a correction."""
     found = [_one(connection, number) for number in dict.fromkeys(ids)]
     for one in found:
@@ -226,7 +225,7 @@ def _awaiting(connection: Connection, ids: Sequence[int], withdrawal: bool) -> l
     return found
 
 
-def _ledger(connection: Connection, ref: str | None = None) -> list[Correction]:
+def _ledger(connection: Transaction, ref: str | None = None) -> list[Correction]:
     made = {entry.ref: _correction(entry) for entry in audit.find(connection, MADE, ref=ref)}
     for entry in audit.find(connection, WITHDRAWN, APPROVED, WITHDRAWAL_ASKED, WITHDRAWAL_REJECTED, ref=ref):
         if entry.ref in made:

@@ -6,7 +6,8 @@ from typing import Any
 
 from sqlalchemy import Column, Connection, ForeignKey, Integer, Row, Table, Text, delete, insert, select, update
 
-from probant.store.database import Store, metadata
+from probant.store.database import Store
+from probant.store.tables import metadata
 from probant.store.vector_type import Vector
 
 FORMAT = 1

@@ -1,34 +1,22 @@
 """Connecting to SQLite and to PostgreSQL."""
 
-import sqlite3
-from contextlib import closing
+from functools import partial
 from pathlib import Path
 
 from sqlalchemy import Engine, QueuePool, create_engine, make_url
 from sqlalchemy.exc import ArgumentError
 
 from probant.model.errors import InputError
+from probant.store.sqlite_file import connect_sqlite
 from probant.store.workspace import Workspace
 
-_PATIENCE_S = 30
 _POOL = {"pool_size": 4, "max_overflow": 28, "pool_use_lifo": True}
 _EXAMPLE = "Write it as postgresql://USER:PASSWORD@HOST/DATABASE, or unset it to keep the state in the workspace."
 
 
 def sqlite_engine(file: Path, workspace: Workspace) -> Engine:
-    def connect() -> sqlite3.Connection:
-        connection = sqlite3.connect(file, timeout=_PATIENCE_S, isolation_level=None, check_same_thread=False)
-        # Damaged text must reach the audit check, not stop it.
-        connection.text_factory = lambda stored: stored.decode("utf-8", "replace")
-        connection.execute("pragma synchronous = full")
-        connection.execute("pragma foreign_keys = on")
-        if connection.execute("pragma journal_mode").fetchone()[0] != "wal":
-            # SQLite fails at once, without waiting, when two processes switch together.
-            with workspace.lock("store"), closing(connection.execute("pragma journal_mode = wal")):
-                pass
-        return connection
-
     file.parent.mkdir(parents=True, exist_ok=True)
+    connect = partial(connect_sqlite, file, workspace)
     return create_engine("sqlite://", creator=connect, poolclass=QueuePool, hide_parameters=True, **_POOL)
 
 

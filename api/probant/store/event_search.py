@@ -6,8 +6,9 @@ from datetime import date
 from sqlalchemy import select
 
 from probant.store.answers import KIND
-from probant.store.audit import Entry, between, entries
+from probant.store.audit import Entry
 from probant.store.database import Store
+from probant.store.tables import between, entries
 
 
 def search_events(

@@ -4,13 +4,12 @@ import datetime
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
-from sqlalchemy import Connection
 
 from probant.model.answer import Number
 from probant.model.errors import InputError, NotFoundError
 from probant.store import audit
 from probant.store.corrections import Approval, Withdrawal, is_same_person
-from probant.store.database import Store
+from probant.store.database import Store, Transaction
 
 MADE, APPROVED, WITHDRAWN = "excess", "excess_approved", "excess_withdrawn"
 
@@ -84,7 +83,7 @@ def all_excesses(store: Store) -> list[Excess]:
     """Oldest first, withdrawn ones included."""
     if not store.exists:
         return []
-    with store.read() as connection:
+    with store.plain() as connection:
         return _register(connection)
 
 
@@ -93,13 +92,13 @@ def _require(text: str, what: str) -> None:
         raise InputError(f"{what} is blank.", "The record keeps it.")
 
 
-def _one(connection: Connection, number: int) -> Excess:
+def _one(connection: Transaction, number: int) -> Excess:
     for found in _register(connection, str(number)):
         return found
     raise NotFoundError(f"There is no excess {number}.", "`probant excess list` shows them.")
 
 
-def _register(connection: Connection, ref: str | None = None) -> list[Excess]:
+def _register(connection: Transaction, ref: str | None = None) -> list[Excess]:
     made: dict[str | None, Excess] = {}
     for entry in audit.find(connection, MADE, APPROVED, WITHDRAWN, ref=ref):
         signed = entry.content() | {"author": entry.actor, "made_at": entry.at}

@@ -46,10 +46,7 @@ def add_feedback(
 
 def list_feedback(store: Store, *, answer_id: str | None = None) -> list[Feedback]:
     """Oldest first."""
-    if not store.exists:
-        return []
-    with store.read() as connection:
-        return [_feedback(entry) for entry in audit.find(connection, KIND, ref=answer_id)]
+    return [_feedback(entry) for entry in audit.entries_of(store, KIND, ref=answer_id)]
 
 
 def _feedback(entry: audit.Entry) -> Feedback:

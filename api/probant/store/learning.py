@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from sqlalchemy import JSON, Boolean, Column, Float, Index, Integer, LargeBinary, Table, Text
 
-from probant.store.database import metadata
+from probant.store.tables import metadata
 
 
 def _texts(*names: str) -> list[Column[str]]:

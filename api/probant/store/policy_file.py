@@ -64,8 +64,7 @@ def finish_saving(workspace: Workspace) -> None:
 
 def _settle(store: Store, staged: Path) -> str:
     """Why a recorded text could not be put in place, if so. The log then says that too."""
-    with store.read() as connection:
-        entries = audit.find(connection, MADE, APPROVED)
+    entries = audit.entries_of(store, MADE, APPROVED)
     fault = ""
     if entry := next((one for one in entries if one.content().get("staged") == staged.name), None):
         if entry.content()["replaces"] != version_of(policy_text(store.workspace)):

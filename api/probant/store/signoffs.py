@@ -34,10 +34,7 @@ def add_signoff(store: Store, signed: Signed, author: str) -> Signoff:
 
 def all_signoffs(store: Store, day: datetime.date | None = None) -> list[Signoff]:
     """Oldest first."""
-    if not store.exists:
-        return []
-    with store.read() as connection:
-        return [_signoff(entry) for entry in audit.find(connection, KIND, ref=str(day) if day else None)]
+    return [_signoff(entry) for entry in audit.entries_of(store, KIND, ref=str(day) if day else None)]
 
 
 def standing_signoffs(store: Store) -> dict[datetime.date, Signoff]:

@@ -12,7 +12,8 @@ from sqlalchemy import Connection, Table, delete, func, insert, inspect, select
 
 from probant.model.errors import CheckFailedError, InputError
 from probant.store import audit
-from probant.store.database import Store, metadata
+from probant.store.database import Store
+from probant.store.tables import metadata
 from probant.store.vector_type import Vector
 from probant.store.vectors import ensure_index
 from probant.store.verification import Head, verify

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Column, Float, Index, Integer, Table, Text, and_, insert, select, update
 
-from probant.store.database import Store, metadata
+from probant.store.database import Store
+from probant.store.tables import metadata
 
 _SAME_MESSAGE_S = 600
 

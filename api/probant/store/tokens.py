@@ -15,7 +15,8 @@ from probant.model.clearance import WHOLE_BOOK, Clearance
 from probant.model.errors import InputError, NotFoundError
 from probant.model.policy.access import Role
 from probant.store import audit
-from probant.store.database import Store, metadata
+from probant.store.database import Store
+from probant.store.tables import metadata
 
 # A server may rely on what it read for this long. A change returns only once it has passed, so that it holds in
 # every worker of every server by then, and a busy server seldom queries.

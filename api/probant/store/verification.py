@@ -6,8 +6,9 @@ from typing import NamedTuple, Self
 from sqlalchemy import select
 
 from probant.model.errors import CheckFailedError, InputError
-from probant.store.audit import ORIGIN, Entry, entries, head
+from probant.store.audit import ORIGIN, Entry
 from probant.store.database import Store
+from probant.store.tables import entries, head
 
 _NEXT_STEP = "Keep a copy of the store as it is, and compare it with a backup."
 

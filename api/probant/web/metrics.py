@@ -15,7 +15,7 @@ from sqlalchemy import select
 from probant.model.answer import Answer
 from probant.model.errors import ProbantError
 from probant.service import Service
-from probant.store import audit
+from probant.store.tables import head
 from probant.web.roles import needs
 from probant.web.views import service
 
@@ -88,5 +88,5 @@ class _State(Collector):
 
     def _store(self) -> list[Metric]:
         with self.service.store.read() as connection:
-            length = connection.scalar(select(audit.head.c.seq)) or 0
+            length = connection.scalar(select(head.c.seq)) or 0
         return [GaugeMetricFamily("probant_audit_entries", "Entries in the audit chain.", value=length)]

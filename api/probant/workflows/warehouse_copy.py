@@ -167,8 +167,7 @@ class _Register:
 
 
 def _foreign_release(store: Store, releases: set[str]) -> str | None:
-    with store.read() as connection:
-        return next((one for one in releases if not audit.find(connection, "build", "publish", ref=one)), None)
+    return next((one for one in releases if not audit.entries_of(store, "build", "publish", ref=one)), None)
 
 
 def _target(table: Table, rows: duckdb.DuckDBPyRelation, metadata: sa.MetaData) -> sa.Table:

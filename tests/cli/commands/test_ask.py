@@ -12,7 +12,7 @@ IMPORTS = """
 import sys
 from probant.cli.main import main
 main(["--home", sys.argv[1], "ask", "Total exposure", "--json"], standalone_mode=False)
-print(*{"alembic", "dbt", "flask", "pyarrow", "uvicorn"} & set(sys.modules), file=sys.stderr)
+print(*{"alembic", "dbt", "flask", "pyarrow", "sqlalchemy", "uvicorn"} & set(sys.modules), file=sys.stderr)
 """
 
 

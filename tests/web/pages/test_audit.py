@@ -5,7 +5,7 @@ from sqlalchemy import update
 
 from probant.book.catalog import read_catalog
 from probant.store.answer_search import search_answers
-from probant.store.audit import entries
+from probant.store.tables import entries
 from probant.web.gate import Caller
 
 

@@ -11,7 +11,8 @@ from tests.steward_book import load, probant
 
 from probant.model.plan import Plan
 from probant.service import Service
-from probant.store.answers import answers_given, save_answer
+from probant.store.answer_search import answers_given
+from probant.store.answers import save_answer
 
 HEADERS = "counterparty,amount,currency,as_of\n"
 JANUARY = "Alder,100,EUR,2026-01-31\nBirch,100,EUR,2025-01-31\n"

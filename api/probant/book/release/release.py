@@ -52,6 +52,18 @@ _DOUBTS = """
         string_agg(distinct unsure_fields, ',') as unsure, string_agg(distinct unmapped_fields, ',') as unmapped
     from fct_category_totals
 """
+_COLUMNS_OF_PEOPLE = f"""
+    select string_agg(
+        concat_ws(
+            '{CELL_END}', one.counterparty_key, one.name, one.spellings,
+            concat_ws('{ID_END}', nullif(one.lei, ''), nullif(one.counterparty_id, '')),
+            coalesce(parents.counterparty_key, ''), one.is_listed
+        ),
+        '{CELL_END}' order by one.book_date desc, one.counterparty_no
+    )
+    from {{people}} as one
+    left join {{parents}} as parents on one.book_date = parents.book_date and one.parent_no = parents.counterparty_no
+"""
 Kept = TypeVar("Kept")
 
 
@@ -130,7 +142,7 @@ class Release:
         self.policy = Policy.model_validate(manifest.policy)
         self.dates = list(manifest.books)
         self.is_upgraded = manifest.format < FORMAT  # If so, it keeps the rules of the Probant that built it.
-        self._warm, self.is_from_rows = warm, from_rows
+        self.is_warm, self.is_from_rows = warm, from_rows
         self._books: dict[date, Book] = {}
         self._lock = threading.RLock()
 
@@ -160,7 +172,7 @@ class Release:
         return max((known for known in self.dates if known < day), default=None)
 
     def _lay_out(self, day: date) -> None:
-        schema, in_memory = schema_of(day), self._warm and day == self.dates[-1]
+        schema, in_memory = schema_of(day), self.is_warm and day == self.dates[-1]
         statements = [f"create schema if not exists {schema}"]
         for mart, paths in self._files_of(day).items():
             held = in_memory and mart in _IN_MEMORY
@@ -214,39 +226,24 @@ class Release:
     def directory(self) -> Directory:
         """Everyone at any date, as last seen."""
         table = self._everyone()
-        query = f"""
-            with everyone as not materialized (from {table}),
-            present as not materialized (from everyone where book_date = $1),
-            past as (
-                from (from everyone where book_date < $1) anti join present using (counterparty_key)
-                qualify book_date = max(book_date) over (partition by counterparty_key)
-            )
-            select one.book_date = $1, string_agg(
-                concat_ws(
-                    $2, one.counterparty_key, one.name, one.spellings,
-                    concat_ws($3, nullif(one.lei, ''), nullif(one.counterparty_id, '')),
-                    coalesce(parents.counterparty_key, ''), one.is_listed
-                ),
-                '{CELL_END}' order by one.book_date desc, one.counterparty_no
-            )
-            from (from present union all from past) as one
-            left join everyone as parents
-                on one.book_date = parents.book_date and one.parent_no = parents.counterparty_no
-            group by 1
-        """
-        with self._lock, self.connection.cursor() as cursor:
-            by_presence = dict(cursor.execute(query, [self.dates[-1], CELL_END, ID_END]).fetchall())
+        latest = f"(from {table} where book_date = date '{self.dates[-1]}')"
+        past = f"""(
+            from {table} anti join {latest} using (counterparty_key)
+            qualify book_date = max(book_date) over (partition by counterparty_key)
+        )"""
+
+        def columns(people: str, parents: str) -> CounterpartyColumns:
+            query = _COLUMNS_OF_PEOPLE.format(people=people, parents=parents)
+            with self._lock, self.connection.cursor() as cursor:
+                return CounterpartyColumns(cursor.execute(query).fetchall()[0][0] or "")
 
         def dates_of() -> dict[str, set[object]]:
             with self._lock, self.connection.cursor() as cursor:
                 found = cursor.execute(f"select counterparty_key, list(book_date) from {table} group by 1").fetchall()
             return {key: set(dates) for key, dates in found}
 
-        return Directory(
-            CounterpartyColumns(by_presence.get(True, "")),
-            CounterpartyColumns(by_presence.get(False, "")).values(),
-            dates_of,
-        )
+        gone = columns(past, table).values() if self.dates[1:] else ()
+        return Directory(columns(latest, latest), gone, dates_of)
 
     def may_name(self, plan: Plan) -> bool:
         """Whether a plan that somebody else wrote may be shown to whoever this is open for."""

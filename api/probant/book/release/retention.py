@@ -12,7 +12,7 @@ from probant.book.release.registry import NoReleaseError, current_id, list_relea
 from probant.model.errors import CheckFailedError
 from probant.model.policy.retention import Retention
 from probant.store import audit
-from probant.store.answers import Asked, answers_given
+from probant.store.answer_search import Asked, answers_given
 from probant.store.database import Store
 from probant.store.signoffs import all_signoffs
 from probant.store.workspace import Workspace

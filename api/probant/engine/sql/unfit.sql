@@ -6,6 +6,6 @@ select
         when sum(score_sum) < {{ book.policy.confidence_floor }} * sum(rows_kept + rows_rejected) then 'low_confidence'
     end as cause
 from fct_memberships left join fct_totals using (counterparty_no)
-where is_certain
+where is_certain {{ only if only is defined }}
 group by level, subject_no
 having cause is not null

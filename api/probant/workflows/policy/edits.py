@@ -90,12 +90,8 @@ def build_for(service: Service, edit: Edit, user: str) -> bool:
 
 def all_edits(store: Store) -> list[Edit]:
     """Oldest first."""
-    if not store.exists:
-        return []
-    with store.read() as connection:
-        entries = audit.find(connection, MADE, APPROVED, REJECTED)
     edits: dict[str | None, Edit] = {}
-    for entry in entries:
+    for entry in audit.entries_of(store, MADE, APPROVED, REJECTED):
         signed = entry.content() | {"author": entry.actor, "made_at": entry.at}
         if entry.kind == MADE:
             edits[entry.ref] = Edit.model_validate(signed | {"id": entry.ref})

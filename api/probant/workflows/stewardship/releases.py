@@ -73,10 +73,8 @@ def roll_back(service: Service, release_id: str | None, user: str, reason: str =
 
 def _before(service: Service, current: str | None) -> str:
     """What was being served when the current release was built. The audit log knows; clocks and files do not."""
-    with service.store.read() as connection:
-        entries = audit.find(connection, "build", "rollback")
     previous = served = None
-    for entry in entries:
+    for entry in audit.entries_of(service.store, "build", "rollback"):
         if entry.kind == "build" and entry.ref == current:
             previous = entry.content().get("previous", served)  # Entries of earlier versions do not say.
         served = entry.ref

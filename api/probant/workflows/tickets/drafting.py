@@ -85,10 +85,9 @@ def draft_reply(service: Service, request: TicketRequest, *, user: str) -> Ticke
 
 def ticket_of(store: Store, ticket_id: str, reader: str | None = None) -> Ticket:
     """A draft quotes answers, so a `reader` finds only their own."""
-    with store.read() as connection:
-        for entry in audit.find(connection, KIND, ref=ticket_id):
-            if reader in (None, entry.actor):
-                return Ticket.model_validate(entry.content())
+    for entry in audit.entries_of(store, KIND, ref=ticket_id):
+        if reader in (None, entry.actor):
+            return Ticket.model_validate(entry.content())
     raise NotFoundError(f"No ticket has the id {ticket_id[:80]!r}.", "Check the id, and the workspace that gave it.")
 
 
