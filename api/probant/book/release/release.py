@@ -101,6 +101,12 @@ class Book:
             return {mart: set(cursor.table(mart).columns) for mart in _ROLLUPS if not self.release.is_from_rows}
 
     @cached_property
+    def columns(self) -> set[str]:
+        """Of its rows."""
+        with self.cursor() as cursor:
+            return set(cursor.table("fct_rows").columns)
+
+    @cached_property
     def doubts(self) -> Doubts:
         """Queries leave out what no row of this book calls for."""
         (row,) = self.fetch(_DOUBTS)

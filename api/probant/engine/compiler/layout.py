@@ -56,6 +56,7 @@ class Layout:
     lists_doubtful_lines: bool = False
     wants_sources: bool = False
     is_roomy: bool = False
+    bands: dict[tuple[int, int], list[Decimal]] = field(default_factory=dict)  # By slot and cell term: see medians.sql.
 
     @cached_property
     def by(self) -> list[Field]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from contextvars import copy_context
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -15,7 +16,7 @@ from probant.book.release.release import Book, Release, Row
 from probant.engine.compiler.binder import OWN_FIELDS, Binder
 from probant.engine.compiler.layout import Layout, Slot
 from probant.engine.compiler.measures import Frame, Term, Terms
-from probant.engine.compiler.queries import fetch, remembered, render
+from probant.engine.compiler.queries import fetch, remembered, render, run
 from probant.engine.compiler.recount import agrees, recount
 from probant.engine.compiler.totals import Tally
 from probant.engine.refusal import Refused
@@ -27,6 +28,7 @@ MOST_MEMBERS = 100_000
 MOST_ROWS_READ = 300_000_000
 MOST_ROWS_HELD = 25_000_000  # By deal, or for a median, each row takes memory.
 _ROWS_AT_ONCE = 10_000
+_BANDED_FROM_ROWS, _PERCENT, _FEWEST = 500_000, 2, 2000  # The book, its sample, and the least of that in scope.
 _OVERFLOWS = (duckdb.OutOfRangeException, duckdb.ConversionException)
 
 
@@ -131,12 +133,7 @@ def work_out(release: Release, words: Words, analysis: Analysis, template: str =
                 # Over rows, the second path runs while DuckDB plans the first, which takes one core only.
                 second = partial(copy_context().run, recount, result.query, binder)
                 counts = beside.submit(second).result if result.query.reads_rows else second
-                written = template or result.query.template
-                try:
-                    result.rows = fetch(book, render(book, written, query=result.query))
-                except _OVERFLOWS:
-                    result.query = replace(result.query, is_roomy=True)
-                    result.rows = fetch(book, render(book, written, query=result.query))
+                result.query, result.rows = _lines_of(result.query, book, template or result.query.template)
             result.agrees = agrees(result.query, result.summary, counts()) and all(one.agrees for one in inner)
         except _OVERFLOWS:
             raise Refused("unsupported", words.say("refusal.overflow")) from None
@@ -145,6 +142,32 @@ def work_out(release: Release, words: Words, analysis: Analysis, template: str =
         return result
 
     return remembered(book, (template, analysis.model_dump_json(exclude_defaults=True), *options.items()), anew)
+
+
+def _lines_of(query: Layout, book: Book, template: str) -> tuple[Layout, list[Row]]:
+    """The quickest way first. It fails loudly where it will not do."""
+    try:
+        if bands := _bands(query):
+            with suppress(duckdb.InvalidInputException):
+                return query, fetch(book, render(book, template, query=replace(query, bands=bands)))
+        return query, fetch(book, render(book, template, query=query))
+    except _OVERFLOWS:
+        query = replace(query, is_roomy=True)
+        return query, fetch(book, render(book, template, query=query))
+
+
+def _bands(query: Layout) -> dict[tuple[int, int], list[Decimal]]:
+    """Where the middle should lie, for the medians of a large book. Lines by a key would each need their own."""
+    bands = {}
+    for at, slot in enumerate(query.slots):
+        rows = sum(source.rows_kept for source in slot.book.entry.sources.values())
+        if query.keys or slot.scope.changes or slot.scope.earlier or rows < _BANDED_FROM_ROWS:
+            continue
+        for term in (one for one in query.terms if one.op == "median"):
+            scope = slot.scope.narrowed(*(slot.wheres[index] for index in term.wheres))
+            for row in run(slot.book, "band", scope=scope, field=term.fields[0], percent=_PERCENT, fewest=_FEWEST):
+                bands[at, query.cell_of(term)] = row["band"]
+    return bands
 
 
 def binder_for(release: Release, words: Words, day: date | None, inner: list[Result]) -> Binder:

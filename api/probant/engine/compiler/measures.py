@@ -153,7 +153,7 @@ def addend(source: Source, fields: tuple[Field, ...], is_roomy: bool) -> tuple[S
     """What a row adds to a sum of these fields multiplied, and a test that every row which takes away passes."""
     spans = [source.span(field) for field in fields]
     first, *others = spans
-    is_negative = some(*(f"({span.value} < 0)" for span in spans if span.low != "t.value" or source.kind != "settled"))
+    is_negative = some(*map(source.negative, fields))
     if source.kind == "readings" and fields[0].type != "money":  # Each leg of a deal brings its own.
         low, high = (
             f"{end} * case when {end} {op} 0 then t.rows_most else 1 end"

@@ -94,7 +94,9 @@ class _Counter:
     def aggregate(self, term: Term) -> str:
         tests = " and ".join(self.holds(self.query.terms.wheres[index]) for index in term.wheres)
         values = [self.value(field) for field in term.fields] or ["t.rows_kept" if self.source.is_rollup else "1"]
-        function = "fsum" if len(values) > 1 else "sum" if term.op == "rows" else term.op
+        function = "fsum" if len(values) > 1 else term.op
+        if term.op == "rows":
+            function = "sum" if self.source.is_rollup else "count"
         value = " * ".join(f"{one}::double" for one in values) if len(values) > 1 else values[0]
         return f"{function}(case when {tests} then {value} end)" if tests else f"{function}({value})"
 

@@ -66,6 +66,19 @@ class Source:
             return Span(column, f"{prefix}low", f"{prefix}high", scale)
         return Span(column, column, column, scale)
 
+    def blank(self, field: Field) -> str:
+        return self._unless_never(field, "is null")
+
+    def negative(self, field: Field) -> str:
+        return self._unless_never(field, "< 0")
+
+    def _unless_never(self, field: Field, test: str) -> str:
+        """Each test that no settled row passes is one less to make on every row, and to group by."""
+        is_stored = self.kind == "settled" and field.column in self.book.columns and field.column not in self._scales
+        probe = f"select 1 from fct_rows where is_settled and {field.column} {test} limit 1"
+        is_never = is_stored and (field.column == "value" or not self.book.recall(probe))
+        return "false" if is_never else f"({self.column(field)} {test})"
+
     def unsure(self, field: Field) -> str:
         """Whether another reading of the row may give this field another value, or none."""
         if self.kind == "rows" or field.column.endswith("_before"):

@@ -32,9 +32,10 @@ class Values:
             listed = f"({column} in (select unnest(from_json({rows.bind(json.dumps(self.values))}, '[\"varchar\"]'))))"
         else:
             listed = f"({column} in ({', '.join(map(rows.bind, self.values))}))" if self.values else "false"
-        counted, unsure = every(listed, f"({column} is not null)"), rows.unsure(self.field)
+        blank = rows.blank(self.field)
+        counted, unsure = every(listed, negated(blank)), rows.unsure(self.field)
         may_be_one = rows.unmapped(self.field) if any(is_code(self.field, one) for one in self.values) else "false"
-        possible = counted if self.is_line else some(listed, f"({column} is null)")
+        possible = counted if self.is_line else some(listed, blank)
         return Truth(counted, every(counted, negated(unsure)), some(possible, unsure, may_be_one))
 
 
@@ -47,14 +48,11 @@ class Bound:
     value: Decimal | date
 
     def tests(self, rows: "Source") -> Truth:
-        column, test = rows.column(self.field), f"{self.op} {rows.bind(self.value)}"
+        column, blank, test = rows.column(self.field), rows.blank(self.field), f"{self.op} {rows.bind(self.value)}"
         if self.field.type != "money":
-            counted, unsure = f"({column} {test} and {column} is not null)", rows.unsure(self.field)
-            return Truth(
-                counted, every(counted, negated(unsure)), some(f"({column} {test} or {column} is null)", unsure)
-            )
-        is_never_blank = rows.kind == "settled" and self.field.name == "exposure"  # A bare test lets DuckDB skip pages.
-        span, counted = rows.span(self.field), f"({column if is_never_blank else f'coalesce({column}, 0)'} {test})"
+            counted, unsure = every(f"({column} {test})", negated(blank)), rows.unsure(self.field)
+            return Truth(counted, every(counted, negated(unsure)), some(f"({column} {test})", blank, unsure))
+        span, counted = rows.span(self.field), f"({column if blank == 'false' else f'coalesce({column}, 0)'} {test})"
         if span.is_exact:
             return Truth(counted, counted, counted)
         worst, best = (span.low, span.high) if ">" in self.op else (span.high, span.low)
@@ -66,7 +64,7 @@ class IsBlank:
     field: Field
 
     def tests(self, rows: "Source") -> Truth:
-        return Truth.unless(f"({rows.column(self.field)} is null)", rows.unsure(self.field))
+        return Truth.unless(rows.blank(self.field), rows.unsure(self.field))
 
 
 @dataclass(frozen=True)

@@ -47,9 +47,9 @@ class Truth(NamedTuple):
 
     def state(self, *, is_possible: bool = False) -> str:
         """One number: 3 sure, 2 counted, 1 possible, 0 out. The state of two tests together is the lesser."""
-        states = {self.sure: 3}
-        for test, state in ((self.counted, 2), ("true" if is_possible else self.possible, 1), ("true", 0)):
-            states.setdefault(test, state)
+        states: dict[str, int] = {}
+        for test, state in zip((self.sure, self.counted, self.possible, "true"), (3, 2, 1, 0), strict=True):
+            states.setdefault("true" if is_possible and test == self.possible else test, state)
         steps: list[str] = []
         for test, state in states.items():
             if test == "true":

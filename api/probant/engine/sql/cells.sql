@@ -4,6 +4,7 @@
 #}
 
 {% from 'macros.sql' import crowds %}
+{% from 'medians.sql' import listed with context %}
 
 {# An aggregate that is null as soon as one of its inputs is: a missing bound must not be passed over. #}
 {% macro strict(function, input, only=none) -%}
@@ -59,7 +60,7 @@
 {% endif %}
 {% endmacro %}
 
-{% macro aggregates(a, source, term, is_roomy) %}
+{% macro aggregates(a, source, term, is_roomy, band) %}
 {% if term.op == 'sum' %}
     {{ sums(a, source, term, is_roomy) }}
 {% elif term.op == 'distinct' %}
@@ -82,8 +83,7 @@
     {{ term.op }}({{ span.value }}) as {{ a }}, {{ bound(term.op, span, near) }} as {{ a }}_outer,
     {{ term.op }}({{ far }}) as {{ a }}_inner, {{ bound(other, span, far) }} as {{ a }}_far,
 {% elif term.op == 'median' %}
-    {% set span = source.span(term.fields[0]) %}
-    list({{ span.value }}) as {{ a }}, list({{ span.low }}) as {{ a }}_low, list({{ span.high }}) as {{ a }}_high,
+    {{ listed(a, source.span(term.fields[0]), band if source.kind == 'settled' else none) }}
 {% endif %}
 {% endmacro %}
 
@@ -135,7 +135,7 @@ from (
         {{ slot.truth(wheres, source).state() }} as w{{ loop.index0 }},
         {% endfor %}
         {% for term in query.cell_terms %}
-        {{ aggregates('a' ~ loop.index0, source, term, query.is_roomy) }}
+        {{ aggregates('a' ~ loop.index0, source, term, query.is_roomy, query.bands.get((slot_no, loop.index0))) }}
         {% endfor %}
         {{ counts(source, query.spans(source)) }}
     from {{ source.relation }} as t

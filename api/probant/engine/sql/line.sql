@@ -1,7 +1,8 @@
 {# An analysis that is one line at one date. It needs none of the joins of lines.sql, which take longer to plan than to run. #}
 {% from 'cells.sql' import cells, tally with context %}
 {% from 'terms.sql' import aggregate, layers with context %}
-with layer0 as (
+{% from 'medians.sql' import selected %}
+with layer0 as ({% call selected(query, 'line') %}
     select
         0 as line, {{ tally() }},
         {% for index, term in query.aggregates('line') %}
@@ -11,7 +12,7 @@ with layer0 as (
         sum(rows_kept) filter ({{ query.state_of(term) }} >= 2) as rows{{ loop.index0 }},
         {% endfor %}
     from ({{ cells(query) }} union all by name select 0::tinyint as state)
-){{ layers() }}
+{% endcall %}){{ layers() }}
 select
     *, m{{ query.measures[0] }} is not null as is_passing, is_passing::int as lines_passing,
     row(

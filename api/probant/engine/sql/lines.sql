@@ -1,6 +1,7 @@
 {# From cells to the table named by `figured`, with one row per line and each term's value and range; and `summary`, of the whole scope. #}
 {% from 'cells.sql' import cells, tally with context %}
 {% from 'terms.sql' import aggregate, layers with context %}
+{% from 'medians.sql' import selected %}
 {% set figured = 'layer' ~ query.terms.layers() | length %}
 {% set all_keys = range(query.keys | length) | list %}
 {% macro listed(keys, prefix='') %}{% for n in keys %}, {{ prefix }}k{{ n }}{% endfor %}{% endmacro %}
@@ -36,7 +37,7 @@ placed_{{ level }} as (
     where true{% for n in all_keys if n not in keys %} and own{{ n }}{% endfor %}
 
 ),
-grouped_{{ level }} as (
+grouped_{{ level }} as ({% call selected(query, level) %}
     select
         line{{ listed(keys) }}, is_phantom,
         {% if is_line and keys %}
@@ -80,7 +81,7 @@ grouped_{{ level }} as (
         {% endif %}
     )
     group by line{{ listed(keys) }}, is_phantom
-),
+{% endcall %}),
 {% endfor %}
 
 layer0 as (

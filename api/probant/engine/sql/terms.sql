@@ -3,6 +3,7 @@
     which is 2 if it has a figure under every reading, 1 under some, and 0 under none.
 #}
 {% from 'cells.sql' import strict %}
+{% from 'medians.sql' import gathered %}
 
 {# An aggregate, from the cells of a line. `s` is their state for this term. Only the parts that are read are written. #}
 {% macro aggregate(index, a, op, s) %}
@@ -28,19 +29,7 @@
         + coalesce(sum(rows_most) filter ({{ s }} > 0 and {{ a }}_unknown), 0)
     )::{{ NUMBER }} as {{ m }}_high,
 {% elif op == 'median' %}
-    {# Each row that may be absent stands at the far end of the list, and so pulls the middle as far as a row can. #}
-    {% for end in [''] + ends %}
-    {% set column, taken = (a ~ '_' ~ end, s ~ ' = 3') if end else (a, s ~ ' >= 2') %}
-    {% set values = "flatten(list(%s) filter (%s))" % (column, taken) %}
-    {% set count = '(sum(rows_most) filter (%s > 0))::bigint' % s if end else 'len(%s)' % values %}
-    {% set far_rows = '(%s - list_count(%s))' % (count, values) %}
-    {% set far_end = 'list_%s(%s)' % ('max' if end == 'high' else 'min', values) %}
-    {% set padded = 'list_resize(%s, len(%s) + %s, %s)' % (values, values, far_rows, far_end) %}
-    {# The two quantiles are the two middle places, or twice the one. Selecting them is quicker than a sort. #}
-    case when ({{ count }} + 1) // 2 > {{ far_rows }} then (
-        list_sum(list_aggregate({{ padded }}, 'quantile_disc', [0.5, 0.500000001])::{{ NUMBER }}[]) * 0.5
-    )::{{ NUMBER }} end as {{ m }}{{ '_' ~ end if end }},
-    {% endfor %}
+    {{ gathered(m, a, s, ends) }}
 {% else %}
     {% set near, far, other = ('low', 'high', 'max') if op == 'min' else ('high', 'low', 'min') %}
     ({{ op }}({{ a }}) filter ({{ s }} >= 2))::{{ NUMBER }} as {{ m }},
