@@ -37,11 +37,17 @@
 {# Whether a row of fct_rows goes from gross to net by itself. For any other, a counterparty's totals are enough. #}
 {% macro is_weighed_alone() -%}
     coalesce(
-        provision_amount > 0 or collateral_amount > 0 or guaranteed_amount > 0 or undrawn_amount > 0
-        or {{ is_undrawn_unreadable() }} or netting_set is not null or is_exempt or is_mitigation_ignored
-        or flags like '%has_conflict%' or reasons = 'conflicting_version' or has_legs,
+        {{ has_cover() }}
+        or (not is_settled and ({{ is_undrawn_unreadable() }}
+            or flags like '%has_conflict%' or reasons = 'conflicting_version' or has_legs)),
         false
     )
+{%- endmacro %}
+
+{# All that makes a settled row one of those. #}
+{% macro has_cover() -%}
+    (provision_amount > 0 or collateral_amount > 0 or guaranteed_amount > 0 or undrawn_amount > 0
+    or netting_set is not null or is_exempt or is_mitigation_ignored)
 {%- endmacro %}
 
 {% macro is_undrawn_unreadable() %}coalesce(concat(',', unreadable_fields, ',') like '%,undrawn,%', false){% endmacro %}

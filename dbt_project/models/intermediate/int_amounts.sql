@@ -73,6 +73,7 @@ select
     feed_no,
     part_no,
     typed_amount,
+    {{ says_nothing('typed_amount') }} as says_nothing,
     {% for column in ['amount', 'symbol', 'symbol_code', 'is_symbol_a_word'] -%}
     case when is_prose then null else {{ column }} end as {{ column }}{{ ',' if not loop.last }}
     {% endfor %}

@@ -15,9 +15,9 @@ parts as (
 
 ),
 
-repeats as (
+suspects as (
 
-    select * from {{ ref('int_repeats') }}
+    select * from {{ ref('int_suspect_cells') }}
 
 ),
 
@@ -45,21 +45,41 @@ dates as (
 
 ),
 
--- This comes first, so that a model that wants only possible duplicates parses no other row.
-placed as (
+-- Suspects come apart, so that a model that wants only them reads no other row.
+cells as (
 
     select
         exposures.*,
+        {{ trimmed('exposures.exposure_id') }} as deal_id,
+        false as may_be_duplicate,
+        false as is_suspect
+    from exposures
+    where not exists (
+        select 1 from suspects
+        where exposures.feed_no = suspects.feed_no and exposures.part_no = suspects.part_no and exposures.line = suspects.line
+    )
+
+    union all
+
+    select
+        *,
+        true as is_suspect
+    from suspects
+
+),
+
+placed as (
+
+    select
+        cells.*,
         parts.book_date,
         parts.source,
         parts.delivery_date,
         parts.scale,
         parts.has_id_column,
-        parts.duplicate_key,
-        repeats.likeness is not null or not parts.is_keyed_on_id as may_be_duplicate
-    from exposures
-    inner join parts on exposures.feed_no = parts.feed_no and exposures.part_no = parts.part_no
-    left join repeats on exposures.likeness = repeats.likeness
+        parts.duplicate_key
+    from cells
+    inner join parts on cells.feed_no = parts.feed_no and cells.part_no = parts.part_no
 
 )
 
@@ -86,13 +106,11 @@ select
             and not {{ symbol_fits('unusual_' ~ field ~ '.symbol', 'currencies.currency') }}
             then null
         {% endif -%}
-        when placed.{{ field }} is not null
-            then coalesce(
-                placed.corrected_{{ field }},
-                unusual_{{ field }}.amount,
-                case when placed.scale = 1 then {{ quick_amount('placed.' ~ field) }} end,
-                try_cast(cast({{ quick_amount('placed.' ~ field) }} as decimal(20, 6)) * placed.scale as decimal(21, 6))
-            )
+        when placed.{{ field }} is null then null
+        when placed.corrected_{{ field }} is not null then placed.corrected_{{ field }}
+        when unusual_{{ field }}.typed_amount is not null then unusual_{{ field }}.amount
+        when placed.scale = 1 then {{ quick_amount('placed.' ~ field) }}
+        else try_cast(cast({{ quick_amount('placed.' ~ field) }} as decimal(20, 6)) * placed.scale as decimal(21, 6))
     end as {{ field }},
     {% endfor -%}
     currencies.currency,
@@ -105,7 +123,7 @@ select
     {% endfor -%}
     {% for field in fields('money') -%}
     {% if field.in_rows -%}
-    placed.{{ field.column }} is not null and not {{ says_nothing('placed.' ~ field.column) }} as has_{{ field.column }},
+    placed.{{ field.column }} is not null and unusual_{{ field.column }}.says_nothing is not true as has_{{ field.column }},
     {% else -%}
     cast(null as decimal(21, 6)) as {{ field.column }},
     false as has_{{ field.column }},
@@ -127,6 +145,7 @@ select
     currencies.is_currency_respelled,
     dates.is_date_imprecise,
     dates.is_date_respelled,
+    placed.is_suspect,
     placed.may_be_duplicate,
     placed.duplicate_key,
     placed.other,

@@ -8,8 +8,8 @@ with
 
 doubtful as (
 
-    select * from {{ ref('fct_rows') }}
-    where presence != 'none' and not is_settled
+    select * from {{ ref('step_unsettled_rows') }}
+    where presence != 'none'
 
 ),
 
@@ -28,7 +28,7 @@ versions as (
         *,
         winner_part_no as row_part_no,
         winner_line as row_line
-    from {{ ref('fct_rows') }}
+    from {{ ref('step_unsettled_rows') }}
     where status = 'duplicate' and (has_legs or reasons = 'conflicting_version')
 
 ),

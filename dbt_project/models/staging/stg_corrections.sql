@@ -1,4 +1,5 @@
 -- One row per corrected raw row. A field is null where it was left alone, and empty where it was blanked.
+{{ config(materialized='table') }}
 with
 
 corrections as (

@@ -1,35 +1,46 @@
 -- One row per counterparty with rows, and one for the rows with none: its totals, and what its kept rows agree on.
 with
 
-weighed as (
+totals as (
 
     select
-        *,
-        status = 'kept' as is_kept,
-        {{ is_weighed_alone() }} as is_alone
+        book_date,
+        counterparty_no,
+        {% for column in ['value', 'low', 'low_if_out', 'high', 'high_if_out', 'rows_kept'] -%}
+        sum({{ column }}) as {{ column }},
+        {% endfor -%}
+        bool_or(rows_unbounded > 0) as is_unbounded,
+        bool_and(case when rows_kept > 0 then coalesce(sector = 'bank', false) end) as has_only_bank_rows,
+        case
+            when min(case when rows_kept > 0 then coalesce(country, '') end) = max(case when rows_kept > 0 then country end)
+                then max(case when rows_kept > 0 then country end)
+        end as sole_country
+    from {{ ref('fct_totals') }}
+    group by book_date, counterparty_no
+
+),
+
+-- For the legal limit, a negative row offsets nothing.
+plain as (
+
+    select
+        book_date,
+        counterparty_no,
+        sum(case when status = 'kept' then greatest(value, 0) end) as value,
+        sum(greatest(low, 0)) as low,
+        sum(greatest(high, 0)) as high,
+        bool_or(high is null) as is_unbounded
     from {{ ref('fct_rows') }}
+    where not {{ is_weighed_alone() }}
+    group by book_date, counterparty_no
 
 )
 
 select
-    book_date,
-    counterparty_no,
-    coalesce(sum(case when is_kept then value end), 0) as value,
-    sum(low) as low,
-    sum(least(low, 0)) as low_if_out,
-    coalesce(sum(high), 0) as high,
-    sum(greatest(high, 0)) as high_if_out,
-    bool_or(high is null) as is_unbounded,
-    count(case when is_kept then 1 end) as rows_kept,
-    -- For the legal limit, a negative row offsets nothing.
-    coalesce(sum(case when is_kept and not is_alone then greatest(value, 0) end), 0) as plain_value,
-    coalesce(sum(case when not is_alone then greatest(low, 0) end), 0) as plain_low,
-    coalesce(sum(case when not is_alone then greatest(high, 0) end), 0) as plain_high,
-    bool_or(not is_alone and high is null) as is_plain_unbounded,
-    bool_and(case when is_kept then coalesce(sector = 'bank', false) end) as has_only_bank_rows,
-    case
-        when min(case when is_kept then coalesce(country, '') end) = max(case when is_kept then country end)
-            then max(case when is_kept then country end)
-    end as sole_country
-from weighed
-group by book_date, counterparty_no
+    totals.*,
+    {% for column in ['value', 'low', 'high'] -%}
+    coalesce(plain.{{ column }}, 0) as plain_{{ column }},
+    {% endfor -%}
+    plain.is_unbounded is true as is_plain_unbounded
+from totals
+left join plain on totals.book_date = plain.book_date and totals.counterparty_no is not distinct from plain.counterparty_no
