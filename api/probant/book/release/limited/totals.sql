@@ -1,6 +1,6 @@
 {# What answers read beside the rows. The marts of the whole book, such as the ledger's and the law's, are left out. #}
 create table dim_files as from {{ stored.dim_files }} semi join fct_rows using (source, part_no);
-create table fct_readings as {{ model('fct_readings') }};
+create table fct_readings as {{ model('fct_readings', step_unsettled_rows='(from fct_rows where not is_settled)') }};
 create table fct_doubtful_rows as {{ model('fct_doubtful_rows') }};
 create table fct_totals as from ({{ model('fct_totals', stg_parts='dim_files') }}) order by counterparty_no;
 create table fct_category_totals as {{ model('fct_category_totals') }};
