@@ -18,7 +18,8 @@ Kind = Literal["exposures", "counterparties", "rates", "ledger"]
 
 # The text columns of landed exposures. A blank cell is null; any other is as typed. Beside them stand:
 #   part_no integer, line integer, is_malformed boolean (more fields than the header),
-#   other: the unmapped cells as a JSON object by folded header, or null if there are none.
+#   other: the unmapped cells as a JSON object by folded header, or null if there are none,
+#   and CREDIT_FIELDS, which hold some of those cells apart (see Part.apart). An earlier version's rows lack these.
 EXPOSURE_FIELDS = (
     "exposure_id",
     "counterparty",
@@ -35,6 +36,10 @@ EXPOSURE_FIELDS = (
     "guarantor",
     "guaranteed",
     "exempt",
+)
+CREDIT_FIELDS = (
+    *("undrawn", "rwa", "pd", "lgd", "interest_rate", "days_past_due", "maturity_date", "start_date"),
+    *("entity", "netting_set", "collateral_type", "collateral_issuer", "rating", "stage"),
 )
 # Landed counterparties: line, parent_line and top_line (integers; a top parent's top_line is its own line),
 #   own_limit decimal(18, 2), and the text columns name, aliases, lei, counterparty_id, country, sector, gsii,
@@ -65,6 +70,7 @@ class Part(BaseModel):
     header_scales: dict[str, Decimal] = {}  # The headers whose scale is not the amount's.
     codes: dict[str, dict[str, str]] = {}  # By field, the cells that stand for another: a source's own, or GBp.
     keys: dict[str, str] = {}  # Where `other` holds the sign, the unit and the credit.
+    apart: dict[str, str] = {}  # By key, the column that holds a cell in place of `other`: JSON is slow to read.
     encoding: str | None = None  # This and the separator, only where the user named them.
     separator: str | None = None
 

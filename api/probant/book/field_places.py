@@ -4,6 +4,7 @@ import functools
 import json
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any
 
 from probant.book.catalog import EXPOSURE_FIELDS, Delivery, Part
 from probant.model.fields import CODED, Field, Fields, built_in_fields
@@ -35,13 +36,18 @@ def places_of_fields(delivery: Delivery, part: Part, fields: Fields) -> dict[str
     return places
 
 
-def cell_reader(delivery: Delivery, part: Part, fields: Fields) -> Callable[[Cells, str | None], Cells]:
-    """What gives a raw row's cells by field's name, from its columns in rows.parquet and its `other`."""
+def other_cells(part: Part, row: Mapping[str, Any]) -> Cells:
+    """By key, the cells of a row of rows.parquet that are in none of EXPOSURE_FIELDS."""
+    return {**json.loads(row["other"] or "{}"), **{key: row[column] for key, column in part.apart.items()}}
+
+
+def cell_reader(delivery: Delivery, part: Part, fields: Fields) -> Callable[[Mapping[str, Any]], Cells]:
+    """What gives a raw row's cells by field's name, from its columns in rows.parquet."""
     own, places = landed_columns(delivery, part), places_of_fields(delivery, part, fields)
     keys, blank = other_keys(part.headers, own), dict.fromkeys([*CODED, *(one.name for one in fields.cells())])
 
-    def read(landed: Cells, other: str | None) -> Cells:
-        members = json.loads(other or "{}")
+    def read(row: Mapping[str, Any]) -> Cells:
+        landed, members = {name: row[name] for name in EXPOSURE_FIELDS}, other_cells(part, row)
         found = {
             name: landed[own[place]] if place in own else members.get(keys[place]) for name, place in places.items()
         }

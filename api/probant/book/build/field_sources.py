@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 
 from probant.book.build.inputs import BookInputs
 from probant.book.build.parties import Records
-from probant.book.catalog import EXPOSURE_FIELDS, Delivery, Part
+from probant.book.catalog import CREDIT_FIELDS, EXPOSURE_FIELDS, Delivery, Part
 from probant.book.duck import literal, parquet
 from probant.book.field_places import landed_columns, other_keys, places_of_fields
 from probant.book.release.gold import optional_columns
@@ -82,7 +82,8 @@ class FieldSources:
     def lay_out(self, connection: DuckDBPyConnection, delivery: Delivery, rows: Path, copy: Path) -> bool:
         """Write the rows with a text column for each field, unless they are right as they were landed."""
         cells = {part.part_no: _Cells(delivery, part, self._fields) for part in delivery.parts}
-        keys = sorted({key for one in cells.values() for key in one.keys.values()})
+        keys = sorted({key for one in cells.values() for key in one.keys.values() if key not in one.apart})
+        spare = [name for name in connection.sql(f"from {parquet([rows])}").columns if name in CREDIT_FIELDS]
 
         def by_part(expressions: Mapping[int, str]) -> str:
             if len(distinct := set(expressions.values())) == 1:
@@ -95,14 +96,15 @@ class FieldSources:
             for name in names
             if any(one.has_moved(name) for one in cells.values())
         }
-        if not moved and not self._added:
+        columns = {one.name: one.column for one in self._added}
+        if not moved and set(columns.values()) <= set(spare) and all(one.is_in(columns) for one in cells.values()):
             return False
         moved["other"] = by_part({n: one.rest() for n, one in cells.items()})
         added = {one.column: by_part({n: own.sql(one.name, keys) for n, own in cells.items()}) for one in self._added}
         members = f"json_extract_string(other, [{', '.join(literal(f'/{key}') for key in keys)}])" if keys else "null"
         connection.execute(f"""
             copy (
-                select * exclude (members, {", ".join(moved)}),
+                select * exclude (members, {", ".join([*moved, *spare])}),
                     {", ".join(f"cast({sql} as varchar) as {name}" for name, sql in (moved | added).items())}
                 from (select *, {members} as members from {parquet([rows])})
             ) to {literal(str(copy))} (format parquet, compression lz4_raw, write_bloom_filter false)
@@ -135,20 +137,32 @@ class _Cells:
         self._landed = landed_columns(delivery, part)
         self._places = places_of_fields(delivery, part, fields)
         self._others = other_keys(part.headers, self._landed)
+        self.apart = part.apart
         self.keys = {name: self._others[place] for name, place in self._places.items() if place in self._others}
 
     def sql(self, name: str, keys: list[str]) -> str:
         if name in self.keys:
-            return f"members[{keys.index(self.keys[name]) + 1}]"
+            return self.apart.get(self.keys[name]) or f"members[{keys.index(self.keys[name]) + 1}]"
         if name in self._places:
             return self._landed[self._places[name]]
         return name if name in EXPOSURE_FIELDS and not self.has_moved(name) else "null"
+
+    def is_in(self, columns: Mapping[str, str]) -> bool:
+        """Whether the columns that were written apart are these fields' own, and none is left in `other`."""
+        return self.apart == {key: columns.get(name) for name, key in self.keys.items()}
 
     def has_moved(self, name: str) -> bool:
         return self._places.get(name) != next((place for place, one in self._landed.items() if one == name), None)
 
     def rest(self) -> str:
         """The cells that are still no field's."""
+        freed = [f"{literal(key)}, {column}" for key, column in self.apart.items() if key not in self.keys.values()]
+        if not freed:
+            return self._left()
+        both = f"json_merge_patch(coalesce({self._left()}, '{{}}'), json_object({', '.join(freed)}))"
+        return f"nullif({both}::varchar, '{{}}')"
+
+    def _left(self) -> str:
         if not self.keys:
             return "other"
         if not (left := [key for key in self._others.values() if key not in self.keys.values()]):

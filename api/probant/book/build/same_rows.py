@@ -9,8 +9,9 @@ from functools import cached_property
 
 import duckdb
 
-from probant.book.catalog import Delivery, Part, split_row_id
+from probant.book.catalog import EXPOSURE_FIELDS, Delivery, Part, split_row_id
 from probant.book.duck import connect, parquet
+from probant.book.field_places import Cells, other_cells
 from probant.book.placeholders import is_placeholder_id
 from probant.store.workspace import Workspace
 
@@ -30,6 +31,7 @@ class Line:
     part: Part
     line: int
     cells: dict[str, object]
+    others: Cells
     clues: dict[str, str] = field(repr=False)
 
     @property
@@ -39,8 +41,7 @@ class Line:
     @cached_property
     def content(self) -> frozenset[tuple[str, object]]:
         """Every cell that is not blank, whatever the order of the columns."""
-        other = json.loads(str(self.cells.get("other") or "{}"))
-        cells = {**self.cells, "other": None, **{f"other {header}": text for header, text in other.items()}}
+        cells = {**self.cells, **{f"other {header}": text for header, text in self.others.items()}}
         return frozenset((name, cell) for name, cell in cells.items() if cell)
 
     def has_key(self, key: Iterable[str]) -> bool:
@@ -139,10 +140,12 @@ def _read(workspace: Workspace, delivery: Delivery, where: str, params: list[str
             names, found = [column[0] for column in result.description[3:]], result.fetchall()
     except (duckdb.IOException, duckdb.InvalidInputException):
         return []
-    return [
-        Line(parts[part_no], line, dict(zip(names, cells, strict=True)), _clues(clues))
-        for part_no, line, clues, *cells in found
-    ]
+    lines = []
+    for part_no, line, clues, *cells in found:
+        row = dict(zip(names, cells, strict=True))
+        own = {name: row[name] for name in (*EXPOSURE_FIELDS, "is_malformed")}
+        lines.append(Line(parts[part_no], line, own, other_cells(parts[part_no], row), _clues(clues)))
+    return lines
 
 
 def _clues(texts: list[str | None]) -> dict[str, str]:

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from probant.book.catalog import EXPOSURE_FIELDS
+from probant.book.catalog import CREDIT_FIELDS, EXPOSURE_FIELDS
 from probant.book.field_places import other_keys
 from probant.intake.formats.grid import Block
 from probant.intake.layout.tables import Table
@@ -23,11 +23,13 @@ SCHEMA = pa.schema(
         *((name, pa.string()) for name in EXPOSURE_FIELDS),
         ("is_malformed", pa.bool_()),
         ("other", pa.string()),
+        *((name, pa.string()) for name in CREDIT_FIELDS),
     ]
 )
 _ROWS_PER_GROUP = 120_000
 _BYTES_PER_GROUP = 32 * 2**20
 _REPEATING = ["part_no", "currency", "as_of", "product", "country", "sector", "guarantor", "exempt"]
+_REPEATING += [name for name in CREDIT_FIELDS if name not in ("undrawn", "rwa")]
 
 
 class RowWriter:
@@ -35,7 +37,7 @@ class RowWriter:
 
     def __init__(self, path: Path, share: int = 1) -> None:
         self._file = pq.ParquetWriter(
-            path, SCHEMA, compression="snappy", use_dictionary=_REPEATING, write_statistics=["part_no", "line"]
+            path, SCHEMA, compression="lz4", use_dictionary=_REPEATING, write_statistics=["part_no", "line"]
         )
         self._share = share  # How many writers are open at once, and so share the memory.
         self._waiting: list[pa.RecordBatch] = []
@@ -77,6 +79,7 @@ def landed(block: Block, table: Table, part_no: int, others: dict[int, str]) -> 
     blank = block.column(None)
     cells = [blank if table.index(name) is None else block.column(table.index(name)) for name in EXPOSURE_FIELDS]
     others_by_key = {key: block.column(index) for index, key in others.items()}
+    apart = {name: others_by_key.pop(key) for key, name in columns_apart(table, others).items()}
     for name, header in table.columns.set_headers.items():
         constant = pa.repeat(table.columns.constants[name], len(block))
         if name in EXPOSURE_FIELDS:
@@ -85,13 +88,22 @@ def landed(block: Block, table: Table, part_no: int, others: dict[int, str]) -> 
             others_by_key[fold(header)] = constant
     numbers = np.full(len(block), part_no, np.int32)
     other = _as_json(others_by_key) or blank
-    return pa.record_batch([numbers, block.lines, *cells, pa.array(is_malformed), other], schema=SCHEMA)
+    credit = [apart.get(name, blank) for name in CREDIT_FIELDS]
+    return pa.record_batch([numbers, block.lines, *cells, pa.array(is_malformed), other, *credit], schema=SCHEMA)
 
 
 def other_columns(table: Table) -> dict[int, str]:
     """The key in `other` of each column that has none of its own, and is not ignored."""
     keys = other_keys(table.columns.headers, [n for name, n in table.columns.found.items() if name in EXPOSURE_FIELDS])
     return {index: key for index, key in keys.items() if index not in table.columns.ignored}
+
+
+def columns_apart(table: Table, others: dict[int, str]) -> dict[str, str]:
+    """By key, the column of each of `others` that is written apart."""
+    set_keys = set(map(fold, table.columns.set_headers.values()))
+    found = table.columns.found
+    keys = {others[found[name]]: name for name in CREDIT_FIELDS if found.get(name) in others}
+    return {key: name for key, name in keys.items() if key not in set_keys}
 
 
 def _as_json(columns: dict[str, pa.Array]) -> pa.Array | None:

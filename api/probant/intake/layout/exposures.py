@@ -14,7 +14,7 @@ from probant.book.catalog import EXPOSURE_FIELDS, Part, Remark
 from probant.book.duck import connect, parquet
 from probant.intake.deliveries.drafts import Original
 from probant.intake.deliveries.remembered_options import Memory
-from probant.intake.deliveries.row_writer import RowWriter, other_columns
+from probant.intake.deliveries.row_writer import RowWriter, columns_apart, other_columns
 from probant.intake.formats import open_sheets
 from probant.intake.formats.grid import Sheet
 from probant.intake.layout import vocabulary
@@ -138,10 +138,11 @@ def _settle(
         if not table.rows:
             continue
         columns, keys = table.columns, other_columns(table)
+        apart = columns_apart(table, keys)
         judge_again(columns, table.late_values.rows)
         put(*columns.questions)
         claimed = [claim.record.line for claim in scan.claims if claim.part_no == part_no]
-        landed = Landed(database, columns, part_no, keys, claimed, given.codes)
+        landed = Landed(database, columns, part_no, keys, apart, claimed, given.codes)
         above = [other.titles for within, other in scan.tables[: part_no - 1] if within is sheet]
         if not (given.split_by_date and "as_of" in columns.found):
             check_periods(landed)
@@ -165,6 +166,7 @@ def _settle(
             columns=columns.by_field(),
             declined=[columns.headers[index] for index in sorted({*columns.ignored, *declined(columns)})],
             date_order=order,
+            apart=apart,
             encoding=given.encoding,
             separator=given.separator,
             **settle_money(landed, sheet, original.name, around, asides, given, memory),

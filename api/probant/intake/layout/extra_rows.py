@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from probant.intake.formats.grid import Block
 from probant.intake.layout import vocabulary
 from probant.intake.layout.columns import Columns
-from probant.intake.layout.landed import Landed, other_cell
+from probant.intake.layout.landed import Landed
 from probant.intake.options import code_key
 from probant.intake.questions import Answer, confirm
 from probant.model.folding import fold
@@ -37,7 +37,7 @@ def check_void_rows(landed: Landed) -> None:
     for term, kind in _MARKS.items():
         for index in columns.ranked(term):
             for cell in sorted({one for one in columns.values(index) if vocabulary.is_label(one, kind)}):
-                marked = f"trim({other_cell(landed.keys[index])}) = ? and {_HAS_A_SUM}"
+                marked = f"trim({landed.other(landed.keys[index])}) = ? and {_HAS_A_SUM}"
                 query = f"select min(line) from {landed.rows} where {marked} having count(*) > 0"
                 for (line,) in landed.database.execute(query, [cell]).fetchall():
                     header, out = columns.headers[index], skipping("skip", columns, index, [cell])
@@ -47,11 +47,12 @@ def check_void_rows(landed: Landed) -> None:
 def check_joined_rows(landed: Landed) -> None:
     """The parts of a contract differ in their amounts. A join to its collateral or its borrowers repeats the whole."""
     columns = landed.columns
+    rest = f"nullif(concat_ws(chr(31), other{''.join(f', {name!r} || {name}' for name in landed.apart.values())}), '')"
     for index in list(columns.ranked("other.contract"))[:2] if "exposure_id" not in columns.found else []:
         query = f"""
             with contracts as (
-                select {other_cell(landed.keys[index])} as contract, max(line) as line,
-                    min(amount) = max(amount) and min(other) != max(other) as is_repeated
+                select {landed.other(landed.keys[index])} as contract, max(line) as line,
+                    min(amount) = max(amount) and min({rest}) != max({rest}) as is_repeated
                 from {landed.rows} where regexp_matches(contract, '[1-9]') and {_HAS_A_SUM}
                 group by contract, currency having count(*) > 1
             )

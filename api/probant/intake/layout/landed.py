@@ -20,6 +20,7 @@ class Landed:
     columns: Columns
     part_no: int
     keys: dict[int, str]  # Of columns, in `other`.
+    apart: dict[str, str]  # See Part.
     may_be_totals: list[int]  # Lines.
     codes: dict[str, dict[str, str]]  # What --map gives.
 
@@ -28,7 +29,11 @@ class Landed:
         if name in EXPOSURE_FIELDS:
             return name
         header = self.columns.by_field().get(name)
-        return "null::varchar" if header is None else other_cell(self.key(name))
+        return "null::varchar" if header is None else self.other(self.key(name))
+
+    def other(self, key: str) -> str:
+        """SQL for a cell that is in none of EXPOSURE_FIELDS."""
+        return self.apart.get(key) or other_cell(key)
 
     def key(self, name: str) -> str:
         """That of a field's cell in `other`."""

@@ -7,7 +7,7 @@ from duckdb import DuckDBPyConnection
 from probant.intake.layout import vocabulary
 from probant.intake.layout.columns import Columns
 from probant.intake.layout.extra_rows import skipping
-from probant.intake.layout.landed import Landed, other_cell
+from probant.intake.layout.landed import Landed
 from probant.intake.layout.tables import Table
 from probant.intake.layout.titles import title_dates
 from probant.intake.layout.values import read_dates, read_period_ends
@@ -76,7 +76,7 @@ def _repeated(landed: Landed, index: int) -> str | None:
     query = f"""
         with seen as (
             select distinct coalesce(counterparty, lei, counterparty_id) as name, exposure_id,
-                {other_cell(landed.keys[index])} as period
+                {landed.other(landed.keys[index])} as period
             from {landed.rows} where name is not null and period is not null
         ),
         counted as (select *, count(*) over (partition by name, exposure_id) > 1 as is_again from seen),

@@ -12,6 +12,7 @@ from probant.intake.questions import confirm
 
 _THOUSANDS = r"^[^0-9]{0,5}[1-9][0-9]{0,2},[0-9]{3}(\.[0-9]+)?[^0-9%]{0,5}$"
 _DECIMALS = r"^[^0-9]{0,5}[0-9][0-9. ']*,[0-9]{1,3}[^0-9%]{0,5}$"
+_TAIL = r"^[0-9]{1,3}(\.[0-9]+)?[^0-9%]{0,5}$|,"
 _WORDS = r"\pL{4}|^[A-Z]{3}$"
 _MANY_BLANKS = 20
 
@@ -34,6 +35,8 @@ class Spill:
         cells = pc.unique(beside).drop_null()
         figures = cells.filter(pc.match_substring_regex(cells, FIGURE))
         self._has_words |= pc.match_substring_regex(cells, _WORDS).true_count > 0
+        if self._field == "as_of":  # It is watched to the end, and no whole date is the tail of a number.
+            figures = figures.filter(pc.match_substring_regex(figures, _TAIL))
         if not len(figures):
             return
         # A line that is too wide is rejected as it is.

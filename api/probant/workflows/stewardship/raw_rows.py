@@ -110,19 +110,16 @@ def _entered(workspace: Workspace, deliveries: list[Delivery], fields: Fields) -
 
 def _read(workspace: Workspace, delivery: Delivery, lines: set[int], fields: Fields) -> list[RawRow]:
     path, parts = workspace.rows_of(delivery.id), {part.part_no: part for part in delivery.parts}
-    query = f"""
-        select part_no, line, is_malformed, other, {", ".join(EXPOSURE_FIELDS)} from {parquet([path])}
-        where line in (select unnest(?::json::int[]))
-    """
+    query = f"from {parquet([path])} where line in (select unnest(?::json::int[]))"
     try:
         with connect() as connection:
-            found = connection.execute(query, [str(sorted(lines))]).fetchall()
+            result = connection.execute(query, [str(sorted(lines))])
+            names = [column[0] for column in result.description]
+            found = [dict(zip(names, row, strict=True)) for row in result.fetchall()]
     except (duckdb.IOException, duckdb.InvalidInputException):
         raise CheckFailedError(f"{path} is missing or damaged.", "Restore it from a backup.") from None
     readers = {number: cell_reader(delivery, part, fields) for number, part in parts.items()}
     return [
-        RawRow(
-            delivery, parts[number], line, readers[number](dict(zip(EXPOSURE_FIELDS, cells, strict=True)), other), bad
-        )
-        for number, line, bad, other, *cells in found
+        RawRow(delivery, parts[row["part_no"]], row["line"], readers[row["part_no"]](row), row["is_malformed"])
+        for row in found
     ]
