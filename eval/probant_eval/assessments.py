@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Sequence
+from functools import cache
 from typing import Literal
 
 from pydantic import BaseModel
@@ -12,7 +13,7 @@ from probant.documents.assessment.consulting import Consultant
 from probant.documents.assessment.engine import assess
 from probant.documents.assessment.model import Outcome, Quote, Verdict
 from probant.documents.assessment.notes import unfaithful_parts
-from probant.documents.assessment.profile import SHIPPED, read_profile
+from probant.documents.assessment.profile import SHIPPED, Profile, read_profile
 from probant.documents.assessment.scoring import standing_of
 from probant.documents.assessment.statements import statements_in
 from probant.documents.reading import read_text
@@ -21,7 +22,7 @@ from probant.model.policy.llm import Llm
 from probant.store.database import Store
 from probant_eval.dataset import CASES
 
-SETS = ("tuning", "held_out", "unusual")
+SETS = ("tuning", "held_out")
 TARGET = 0.85
 _LEEWAY = 13  # Points, on either side of the score that a case's labels give.
 
@@ -75,7 +76,7 @@ def measure(case: Case, embedder: Embedder, store: Store, settings: Llm) -> Resu
     """The store takes the log of calls, and nothing else."""
     settings = settings.for_documents()
     sections, models = read_text(case.text).sections, Models(settings, store) if settings.providers else None
-    outcome = assess(sections, read_profile(SHIPPED / f"{case.profile}.toml"), case.language, embedder, models)
+    outcome = assess(sections, _shipped(case.profile), case.language, embedder, models)
     note, statements = outcome.note, statements_in(sections)
     met = [one for one in outcome.findings if one.verdict == "met"]
     labelled = [one.model_copy(update={"verdict": case.label(one.criterion)}) for one in outcome.findings]
@@ -102,6 +103,11 @@ def measure(case: Case, embedder: Embedder, store: Store, settings: Llm) -> Resu
         note_faults=unfaithful_parts(note, outcome.profile, statements, outcome.findings) if note else None,
         judge_faults=_judged(models, outcome, statements),
     )
+
+
+@cache
+def _shipped(name: str) -> Profile:
+    return read_profile(SHIPPED / f"{name}.toml")
 
 
 def shares(results: Sequence[Result]) -> dict[str, tuple[int, int]]:

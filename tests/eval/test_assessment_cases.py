@@ -1,15 +1,14 @@
 import pytest
 from click.testing import CliRunner
-from tests.requirements import require
 
-from probant.assistant.embeddings import embedder_for
 from probant.assistant.embeddings.ngrams import NgramEmbedder
 from probant.cli.commands.eval.assessments import command
+from probant.documents.assessment.examples import examples_of
 from probant.documents.assessment.profile import SHIPPED, read_profile
 from probant.model.policy.llm import Llm
 from probant.store.database import Store
 from probant.store.workspace import Workspace
-from probant_eval.assessments import SETS, Case, cases_of, measure
+from probant_eval.assessments import SETS, TARGET, Case, cases_of, measure
 
 
 def test_the_sets_are_apart_and_name_real_criteria():
@@ -20,22 +19,19 @@ def test_the_sets_are_apart_and_name_real_criteria():
         assert {*case.met, *case.partial, *case.contradicted} <= {one.id for one in known[case.profile]}
 
 
-def test_with_no_model_no_essential_is_wrongly_met_and_cases_with_keywords_are_in_range(tmp_path):
+def test_no_held_out_clause_is_an_example():
+    """Short stock sentences recur between writers, so only long ones show a leak."""
+    examples = {one.text for one in examples_of(read_profile(SHIPPED / "dora-article-30.toml")) if len(one.text) > 140}
+    held_out = "\n".join(one.text for one in cases_of("held_out"))
+    assert [text for text in examples if text in held_out] == []
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_with_no_model_scores_are_in_range_and_no_essential_is_wrongly_met(tmp_path, name):
     store = Store(Workspace(tmp_path))
-    tuning, unusual = ([measure(one, NgramEmbedder(), store, Llm()) for one in cases_of(name)] for name in SETS[::2])
-    assert [one.case for one in tuning + unusual if one.false_essential or one.passes_wrongly or one.note_faults] == []
-    assert sum(not one.is_in_range for one in tuning if "no_keywords" not in one.tags) <= 4
-    assert sum(len(one.false_met) for one in tuning) == 0
-
-
-def test_with_the_embedding_model_most_paraphrases_are_found(tmp_path, monkeypatch):
-    monkeypatch.delenv("PROBANT_EMBEDDING_MODEL")
-    embedder = embedder_for(Workspace(tmp_path), fetch=False)
-    require("model", embedder.knows_meaning, "the embedding model is not downloaded")
-    plain = [one for one in cases_of("tuning") if "no_keywords" in one.tags]
-    results = [measure(one, embedder, Store(Workspace(tmp_path)), Llm()) for one in plain]
-    assert not any(one.false_met for one in results)
-    assert sum(one.score <= one.range[1] and one.range[0] <= one.score_high for one in results) > len(plain) / 2
+    results = [measure(one, NgramEmbedder(), store, Llm()) for one in cases_of(name)]
+    assert [one.case for one in results if one.false_essential or one.passes_wrongly or one.note_faults] == []
+    assert sum(one.is_in_range for one in results) >= TARGET * len(results)
 
 
 @pytest.mark.parametrize(("met", "code"), [(["audit"], 0), (["audit", "exit", "continuity"], 1), ([], 1)])

@@ -1,20 +1,44 @@
 import re
+from pathlib import Path
 
 import pytest
-from tests.documents.assessment.clauses import DECOYS, GRANTS
 
+from probant.documents.assessment.evidence import evidence_by_rules
+from probant.documents.assessment.examples import examples_of
 from probant.documents.assessment.profile import SHIPPED, read_profile
-from probant.documents.assessment.rules import evidence_by_rules
+from probant.documents.assessment.recogniser import recogniser_for
 from probant.documents.assessment.scoring import finding_of
 from probant.documents.assessment.statements import statements_in
 from probant.documents.model import Section
+from probant.documents.reading import read_text
 
 DORA = read_profile(SHIPPED / "dora-article-30.toml")
+BOILERPLATE = Path(__file__).with_name("boilerplate.md").read_text("utf-8")
+
+
+def verdicts(sections):
+    found = evidence_by_rules(DORA, statements_in(sections), recogniser_for(DORA))
+    return {one.id: finding_of(DORA, one, found[one.id], "en").verdict for one in DORA.criteria}
 
 
 def verdict(criterion, text, heading="Terms"):
-    found = evidence_by_rules(DORA, statements_in([Section(heading=heading, text=text)]))
-    return finding_of(next(one for one in DORA.criteria if one.id == criterion), found[criterion], "en").verdict
+    return verdicts([Section(heading=heading, text=text)])[criterion]
+
+
+def met_in(text):
+    return [name for name, one in verdicts(read_text(text).sections).items() if one in ("met", "partial")]
+
+
+def test_boilerplate_meets_nothing():
+    assert met_in(BOILERPLATE) == []
+
+
+def test_a_grant_is_found_among_boilerplate():
+    clause = (
+        "Without prejudice to clause 6, the Client, its auditors and each Regulatory Body shall be entitled, at any"
+        " time during the term, to enter Quillfeather's premises and to inspect and audit its systems and records."
+    )
+    assert met_in(f"{BOILERPLATE}\n## 14. Oversight\n\n14.1 {clause}") == ["audit"]
 
 
 @pytest.mark.parametrize(
@@ -23,6 +47,15 @@ def verdict(criterion, text, heading="Terms"):
         ("audit", "Each party may disclose confidential information to its auditors."),
         ("audit", "The Provider may audit the Customer's use of the software."),
         ("audit", "The Customer shall allow the Provider to audit its systems."),
+        ("audit", "Either side may show this contract to the firm that audits its accounts."),
+        ("audit", "We are entitled to inspect your installations and audit how many seats you use."),
+        ("audit", "Chaque partie est libre de transmettre ces informations à ses auditeurs externes."),
+        ("exit", "The Provider shall run a six-month transition period to take over from the current vendor."),
+        ("exit", "Le Prestataire assiste le Client dans la migration depuis son fournisseur actuel."),
+        ("data_return", "The Customer must obtain a licence before it exports data to an embargoed country."),
+        ("subcontracting", "« Intervenants » : les salariés, mandataires et sous-traitants agréés par le Client."),
+        ("subcontracting", "Supplier Personnel includes all subcontractors approved by the Customer."),
+        ("reporting", "The Customer will let the Provider know at once if its bank account changes."),
         ("audit", 'Made by Bank Tools Ltd ("Tools") and a client. The Customer shall pay. Tools may audit it.'),
         ("continuity", "Le Prestataire facture. Il appartient à chacun de tester son plan de secours."),
         ("audit", "The Customer shall bear the cost of any audit."),
@@ -78,22 +111,7 @@ def test_an_essential_right_that_another_clause_undoes_is_for_a_person():
     assert verdict("audit", "The Bank may audit the Supplier. On-site audits are not allowed.") == "to_review"
 
 
-def met_among(clauses):
-    return [
-        (criterion, text) for criterion, texts in clauses.items() for text in texts if verdict(criterion, text) == "met"
-    ]
-
-
-def test_each_criterion_has_grants_that_meet_it():
-    assert list(GRANTS) == [one.id for one in DORA.criteria]
-    assert met_among(GRANTS) == [(criterion, text) for criterion, texts in GRANTS.items() for text in texts]
-
-
-def test_no_decoy_is_met():
-    assert list(DECOYS) == list(GRANTS)
-    assert met_among(DECOYS) == []
-
-
+FEW = 4
 SWAPPED = {"Provider": "Customer", "Customer": "Provider", "Prestataire": "Client", "Client": "Prestataire"}
 SPOILT = {
     "wrong party": lambda text: re.sub("|".join(SWAPPED), lambda found: SWAPPED[found[0]], text),
@@ -107,9 +125,12 @@ SPOILT = {
 
 @pytest.mark.parametrize("kind", SPOILT)
 def test_a_grant_that_is_spoilt_is_not_met(kind):
-    spoilt = {criterion: {SPOILT[kind](text) for text in texts[:2]} - set(texts) for criterion, texts in GRANTS.items()}
-    assert all(spoilt.values())
-    assert met_among(spoilt) == []
+    opening = r"(The Provider shall|The Customer may|Le Prestataire s'engage à) [^;:]*"
+    plain = [one for one in examples_of(DORA) if re.fullmatch(opening, one.text)]
+    for criterion in (one.id for one in DORA.criteria):
+        texts = [one.text for one in plain if one.stances.get(criterion) == "for"][-FEW:]
+        assert texts
+        assert [text for text in map(SPOILT[kind], texts) if verdict(criterion, text) == "met"] == []
 
 
 def test_a_title_that_runs_into_its_paragraph_grants_nothing():
@@ -153,11 +174,45 @@ def test_a_term_for_a_thing_is_no_party():
     assert verdict("audit", text) != "met"
 
 
+def test_a_lead_in_ends_with_its_list():
+    text = (
+        "1. The Provider shall:\n(a) host the tool;\n(b) send invoices.\n\n2. The Bank shall test its continuity plan."
+    )
+    assert verdict("continuity", text) != "met"
+    assert verdict("audit", f"{text}\n\n3. The Bank may audit the Provider.") == "met"
+
+
 def test_a_preamble_is_no_lead_in():
     text = 'Oak BV ("Oak") agrees with Elm Bank AG ("the Client"):\n\n(1) Oak shall cooperate with the regulator.'
     assert verdict("authorities", text) == "met"
 
 
-def test_enough_signs_meet_a_criterion_and_fewer_do_not():
-    assert verdict("service_levels", "Severity one faults are cleared in ninety minutes.") == "met"
-    assert verdict("service_levels", "The room is cleared in ninety minutes.") != "met"
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Our uptime over the last 12 months: 99.99%.",
+        "The platform has been available 99.95% of the time.",
+        "Monthly availability averaged 99.9% and P1 tickets were fixed within four hours.",
+        "Service availability in 2025: 99.98% per month.",
+        "The Provider achieved monthly availability of at least 99.9%.",
+        "La disponibilité mensuelle était de 99,9 %.",
+        "Disponibilité constatée : 99,95 % par mois.",
+        "Le service a affiché un taux de disponibilité de 99,9 %.",
+    ],
+)
+def test_past_availability_is_no_service_level(text):
+    assert verdict("service_levels", text, heading="Service levels") != "met"
+
+
+@pytest.mark.parametrize(
+    ("criterion", "grant", "rest"),
+    [
+        ("audit", "The Customer may audit the Provider.", "Such audits are limited to one day every three years."),
+        ("audit", "The Customer may audit the Provider.", "Final position: rejected."),
+        ("continuity", "The Provider keeps a disaster recovery plan.", "It has no duty to test that plan."),
+        ("penetration_tests", "Le Prestataire participe aux tests d'intrusion du Client.", "Réponse : NON."),
+    ],
+)
+def test_the_next_sentence_may_take_a_grant_back(criterion, grant, rest):
+    assert verdict(criterion, grant) == "met"
+    assert verdict(criterion, f"{grant} {rest}") != "met"

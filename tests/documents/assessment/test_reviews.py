@@ -25,7 +25,7 @@ title = "Repairs"
 text = "The landlord repairs the roof."
 essential = true
 cues = ["roof"]
-grants = [{ who = "$landlord", must = "repair* + roof" }]
+binds = ["landlord must"]
 
 [[criteria]]
 id = "lift"

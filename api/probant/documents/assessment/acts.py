@@ -9,11 +9,12 @@ from probant.documents.assessment.modes import MODAL, NOT, VERB, Mode, mode_of
 from probant.documents.assessment.polarity import Clause
 
 _PARTY = r"party(?:\d+|both)"
+_FIRST, _SECOND = "party0", "party1"
 _STAFF = (
     "staff|people|personnel|employees|auditors?|representatives|agents|teams?|engineers|analysts|consultants"
     "|technicians|desk"
-    "|inspecteurs|collaborateurs|salaries|equipes?|intervenants|techniciens|ingenieurs|preposes|auditeurs|support"
-    "|centre|employes"
+    "|inspecteurs|collaborateurs?|salaries|equipes?|intervenants|techniciens|ingenieurs|preposes|auditeurs|support"
+    "|centre|cellule|employes|commis|ouvriers|informaticiens"
     "|functions?|inspectors|inspection|audit interne|internal audit|designees|operateurs|experts"
 )
 _MENTION = re.compile(rf"\b{_PARTY}\b")
@@ -30,8 +31,9 @@ _OWNS = re.compile(
 )
 _PRONOUN = re.compile(
     rf"\b(?:it(?= (?:{MODAL}|also|\w+s)\b)|ils?(?! (?:faut|appartient|incombe|revient|est (?!tenu)|sera|y a|n y))"
-    rf"|elles?|they|lui(?= meme)"
-    rf"|(?:its|son|ses) (?:\w+ )?(?:{_STAFF})|(?P<latter>celui ci|celle ci|ce dernier|cette derniere|the latter))\b"
+    rf"|elle|they|lui(?= meme)"
+    rf"|(?:its|his|son|sa|ses) (?:\w+ )?(?:{_STAFF})|(?P<latter>celui ci|celle ci|ce dernier|cette derniere"
+    rf"|the latter))\b"
     r"|^(?=(?:shall|will|must|may|is|has|does|ne|n|s engage|doit|peut)\b)"
 )
 _ACTS_AGAIN = re.compile(rf"(?: (?:and|or|et|ou) (?:\w+ ){{1,4}}?| _+ | )(?:{MODAL})\b")
@@ -45,7 +47,8 @@ _LETS = re.compile(
     r"|charge|oblige) $"
 )
 _SAYS = re.compile(
-    rf"(?:{_PARTY}|it|il|elle) (?:\w+ )?(?:acknowledges?|agrees?|accepts?|understands?|confirms?|reconnait|accepte"
+    rf"(?:{_PARTY}|it|il|elle) (?:\w+ ){{0,2}}(?:reminds? \w+|rappel\w+|recommends?|acknowledges?|agrees?|accepts?"
+    rf"|understands?|confirms?|reconnait|accepte"
     r"|conviennent|est informee?) (?:and \w+ |et \w+ )?(?:that|que|qu) "
 )
 _AGENT = re.compile(
@@ -70,7 +73,24 @@ _ADVERBIAL = re.compile(
 _IF_A_PARTY = re.compile(rf"(?:if|when|whenever|where|should) ({_PARTY}) (?!s |so |requests|asks|requires)")
 _ITEM = re.compile(r"(?:(?:and|or|et|ou) )?(?:[a-h]|[ivx]+) ")
 _MAY_BE = one_of("may | can | peut | pourra | peuvent | pourront")
-_DEFINITION = re.compile(r"(?:\w+ ){1,6}(?:means|shall mean|has the meaning|designe|designent|s entend\w*|signifie)\b")
+_DEFINITION = re.compile(
+    r"(?:(?!qu )\w+ ){1,6}(?:means|shall mean|has the meaning|designe|designent|s entend\w*|signifie)\b"
+    r"|(?:\w+ ){0,3}(?:personnel|staff|representatives) (?:\w+ ){0,2}(?:includes?|comprend|inclut)\b"
+    r"|(?:a )?references? to"
+)
+_GLOSSED = re.compile(r"\s*[\"“«][^\"“«»”]{1,40}[\"”»]\s*[:–—]")
+_RECORD = re.compile(  # Of what was achieved, which promises nothing.
+    r"\b(?:(?:last|past|previous|preceding|prior|recent) (?:\w+ )?(?:year|quarter|month)s?|to date|so far|historic\w*"
+    r"|track record|since (?:launch|inception|20\d\d)|(?:in|for|during|en|depuis) 20\d\d|achieved|averaged|reached"
+    r"|stood"
+    r"|recorded|observed|an dernier|annee (?:derniere|passee)|ecoulee?s?|derniers? (?:\w+ )?(?:mois|trimestres?"
+    r"|exercices?)"
+    r"|constatee?s?|observee?s?|a ce jour|jusqu ici|historique\w*|typically|usually|habituellement)\b"
+)
+_FIGURE = re.compile(r"\b(?:percent|per cent|pour cent|uptime|availability|disponibilite)\b")
+_PROMISE = re.compile(
+    r"\b(?:shall|will|must|may|undertak\w+|guarant\w+|warrant\w*|commit\w*|doit|devra|engage\w*|garanti\w*)\b"
+)
 _SUBJECT = 5  # Words.
 
 
@@ -87,7 +107,7 @@ class Act(NamedTuple):
 def acts_in(clause: Clause, before: Clause | None, earlier: Act | None, *, goes_on: bool) -> list[Act]:
     """`earlier` is the last act of a party, which "it" takes up. `goes_on` if it is just before, in this sentence."""
     main, end = clause.main, len(clause.main)
-    if _DEFINITION.match(clause.words):
+    if _is_a_record(clause):
         return []
     begin = said.end() if (said := _SAYS.search(main)) else 0
     doers = _doers(clause, begin, before, earlier)
@@ -102,13 +122,24 @@ def acts_in(clause: Clause, before: Clause | None, earlier: Act | None, *, goes_
     for doer, after in zip(doers, [*doers[1:], None], strict=False):
         is_apart = after and not after.mode and not _RELATIVE.search(main, 0, after.start)
         stop = after.start if after and is_apart else end
-        mode = mode_of(clause, doer.end, stop, is_denied=bool(NOT.search(main, max(0, doer.start - 22), doer.start)))
+        is_denied = bool(NOT.search(main, max(0, doer.start - 22), doer.start))
+        mode = mode_of(clause, doer.end, stop, is_denied=is_denied, is_owed=doer.party == _SECOND)
         if doer.mode:  # "The Provider shall not let the Customer audit" gives no right.
             mode = doer.mode if all(one.mode == "must" for one in acts) else None
+        elif acts and _RELATIVE.search(main, 0, doer.start):  # "…any test that the Provider runs" lays no duty on it.
+            mode = None
         agent = None if doer.mode else _AGENT.search(main, doer.end, stop)
         is_passive = agent and agent[1] and main.count(" ", doer.end, agent.start()) < 3
         acts.append(Act(agent[1] if agent and is_passive else doer.party, mode, doer.end, stop))
     return acts
+
+
+def defines(clause: Clause) -> bool:
+    return bool(_DEFINITION.match(clause.words) or _GLOSSED.match(clause.text))
+
+
+def _is_a_record(clause: Clause) -> bool:
+    return bool(_FIGURE.search(clause.words) and _RECORD.search(clause.words)) and not _PROMISE.search(clause.words)
 
 
 def _doers(clause: Clause, begin: int, before: Clause | None, earlier: Act | None) -> list[Act]:
@@ -133,6 +164,10 @@ def _doers(clause: Clause, begin: int, before: Clause | None, earlier: Act | Non
             party = subject[1]
         else:
             party = named[0] if named and begin else earlier.party if earlier else None
+        if party and not pronoun["latter"] and re.search(rf"\b{party}\b", clause.words[pronoun.end() :]):
+            party = {_FIRST: _SECOND, _SECOND: _FIRST}.get(
+                party, party
+            )  # Nobody says "it informs the Bank" of the Bank.
         if party:
             acts_again = [one for one in doers if one.mode or _ACTS_AGAIN.match(main, one.end)]
             return [Act(party, None, *pronoun.span()), *acts_again]
@@ -148,13 +183,12 @@ def _is_subject(clause: Clause, begin: int, pronoun: re.Match[str]) -> bool:
 
 def _opens(clause: Clause, begin: int, word: re.Match[str]) -> bool:
     """Whether no other subject comes before a word."""
-    is_set_off = re.search(rf"(?:[,:]| and| et) {word[0]}", clause.text)
+    is_set_off = re.search(rf"(?:[,:|.)]| and| et) {word[0]}", clause.text)
     if word.start() == begin or (_ADVERBIAL.match(clause.main, begin) and is_set_off):
         return True
     is_set_off = is_set_off or _STAFF_OF.search(clause.main, 0, word.start())
-    return not VERB.search(clause.main, begin, word.start()) and bool(
-        is_set_off or not _DETERMINER.match(clause.main, begin)
-    )
+    is_early = clause.main.count(" ", begin, word.start()) < 2 and not _DETERMINER.match(clause.main, begin)
+    return not VERB.search(clause.main, begin, word.start()) and bool(is_set_off or is_early)
 
 
 def _of_a_thing(clause: Clause, start: int, end: int, verb: re.Match[str] | None) -> Act:
@@ -163,7 +197,8 @@ def _of_a_thing(clause: Clause, start: int, end: int, verb: re.Match[str] | None
     opening = words_of(clause.text.partition(",")[2]) if is_late else clause.main[start:]
     subject = clause.main[start : verb.start()] if verb else _opening(opening)
     agent = _AGENT.search(clause.main, start, end)
-    mode = mode_of(clause, verb.start() if verb else start, end, is_denied=bool(NOT.search(subject)))
+    start_of_verb = verb.start() if verb else clause.main.find(" ", start) + 1  # "Approved sites" tells of no past.
+    mode = mode_of(clause, start_of_verb, end, is_denied=bool(NOT.search(subject)))
     if mode == "may" and not _MAY_BE.search(clause.main, start, end):  # "Help is given" is no right of help's.
         mode = "must"
     return Act(agent[agent.lastindex or 0] if agent else None, mode, start, end, subject or " ")

@@ -113,7 +113,9 @@ class Assessor:
         from probant.documents.assessment.engine import assess
 
         models = models_for(self.store)
-        outcome = assess(sections, profile, language, embedder_for(self.workspace), models)
+        outcome = assess(
+            sections, profile, language, embedder_for(self.workspace), models, self.workspace.cache / "clauses"
+        )
         outcome.notices[:0] = notices
         if not models and self.workspace.policy().llm.providers:
             outcome.notices.append("No model was asked: a document goes only to a provider with `hide = []`.")

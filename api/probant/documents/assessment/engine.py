@@ -4,15 +4,18 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from probant.assistant.embeddings import Embedder, EmbeddingError
 from probant.assistant.embeddings.ngrams import NgramEmbedder
 from probant.documents.assessment.consulting import Consultant, RejectedReply, within_budget
+from probant.documents.assessment.evidence import evidence_by_rules
 from probant.documents.assessment.model import AssessmentStep, Evidence, Finding, Outcome, Quote
 from probant.documents.assessment.notes import drafted_note
 from probant.documents.assessment.profile import Criterion, Profile
-from probant.documents.assessment.rules import Found, as_hints, evidence_by_rules
+from probant.documents.assessment.recogniser import recogniser_for
+from probant.documents.assessment.rules import Found, as_hints
 from probant.documents.assessment.scoring import finding_of, standing_of
 from probant.documents.assessment.similarity import MOST_STATEMENTS, evidence_by_similarity
 from probant.documents.assessment.statements import statements_in
@@ -32,10 +35,11 @@ def assess(
     language: Language,
     embedder: Embedder,
     models: "Models | None" = None,
+    cache: Path | None = None,
 ) -> Outcome:
     """A model that fails costs a step its help, never the assessment its result."""
     run = _Run(profile, language, embedder, models)
-    requirements = run.extract(sections)
+    requirements = run.extract(sections, cache)
     findings = run.score(requirements)
     standing = standing_of(profile, findings)
     note = run.note(findings, standing["passes"])
@@ -48,7 +52,7 @@ def assess(
         note=note,
         steps=run.steps,
         notices=run.notices,
-        profile=profile,
+        profile=profile.model_copy(update={"clauses": []}),
     )
 
 
@@ -57,13 +61,14 @@ class _Run:
         self.profile, self.language, self.embedder, self.models = profile, language, embedder, models
         self.statements: list[Quote] = []
         self.found: Found = {}
+        self.learned: list[str] = []
         self.steps: list[AssessmentStep] = []
         self.notices: list[str] = []
 
-    def extract(self, sections: Sequence[Section]) -> list[Quote]:
+    def extract(self, sections: Sequence[Section], cache: Path | None) -> list[Quote]:
         with self._logged(AssessmentStep(name="extract")) as step:
-            self.statements = statements_in(sections)
-            self.found = evidence_by_rules(self.profile, self.statements)
+            self.statements, recogniser = statements_in(sections), recogniser_for(self.profile, cache)
+            self.found, self.learned = evidence_by_rules(self.profile, self.statements, recogniser), recogniser.criteria
             if not self.models:
                 return self.statements
             shown = within_budget(self.statements, self._quoted())
@@ -79,13 +84,12 @@ class _Run:
             judged = self._consult(step, lambda model: partial(model.judge, shown))
             if judged is None:
                 similar = self._similar(step, requirements if self.profile.parties else self.unmatched(requirements))
-                self.found = {
-                    one.id: self.found[one.id] or as_hints(one, similar.get(one.id, []))
-                    for one in self.profile.criteria
-                }
+                for one in self._unsettled():
+                    found = similar.get(one.id, [])
+                    self.found[one.id] = as_hints(found) if self.profile.binds_of(one) else found
             else:
                 self.found = {one.id: self._merged(one, judged.get(one.id, [])) for one in self.profile.criteria}
-            return [finding_of(one, self.found[one.id], self.language) for one in self.profile.criteria]
+            return [finding_of(self.profile, one, self.found[one.id], self.language) for one in self.profile.criteria]
 
     def note(self, findings: Sequence[Finding], passes: bool) -> str:
         """No model words the gaps of a document that does not pass."""
@@ -97,23 +101,26 @@ class _Run:
         quoted = set(self._quoted())
         return [quote for quote in requirements if quote not in quoted and not quote.text.endswith(":")]
 
+    def _unsettled(self) -> list[Criterion]:
+        return [one for one in self.profile.criteria if not self.found[one.id] and one.id not in self.learned]
+
     def _quoted(self) -> list[Quote]:
         return [one.quote for evidence in self.found.values() for one in evidence]
 
     def _merged(self, criterion: Criterion, judged: list[Evidence]) -> list[Evidence]:
         """A document can talk a model round, so a denial that the rules found stands."""
         by_rules = self.found[criterion.id]
-        if criterion.grants:
+        if self.profile.binds_of(criterion):
             quoted = {one.quote for one in by_rules}
             added = [one for one in dict.fromkeys(judged) if one.quote not in quoted or one.stance == "against"]
-            return by_rules + as_hints(criterion, added, ("against",))
+            return by_rules + as_hints(added, ("against",))
         if criterion.any_is_enough and any(one.stance == "for" for one in by_rules):
             return judged
         denials = [one for one in by_rules if one.stance == "against"]
         return denials + [one for one in dict.fromkeys(judged) if one.quote not in {each.quote for each in denials}]
 
     def _similar(self, step: AssessmentStep, statements: Sequence[Quote]) -> Found:
-        if all(self.found.values()):
+        if not self._unsettled():
             return {}
         if len(statements) > MOST_STATEMENTS:
             self.notices.append(f"Paraphrases were sought in {MOST_STATEMENTS} of {len(statements)} statements.")

@@ -14,20 +14,35 @@ MODAL = (
     "|doivent|devra|devront|peut|peuvent|pourra|pourront|pouvez|pouvons|est|sont|ont|sera|seront|dispose|disposent"
 )
 VERB = re.compile(rf"\b(?:{MODAL})\b")
-_AND = re.compile(r" ?(?:and|or|et|ou|its|ses|son|ainsi|any|toute?|acting|itself|directly|lui|elle|directement)\b")
+_AND = re.compile(
+    r" ?(?:and|or|et|ou|its|ses|son|ainsi|s \w+ de meme|any|toute?|acting|itself|directly|lui|elle|directement)\b"
+)
 _SUBORDINATE = re.compile(r"\b(?:that|que|qu|as|whether)\b")
 NOT = re.compile(
     r"\b(?:not|never|cannot|t|no|neither|nothing|none|aucun\w*|nul|interdi\w+|refrain|abstient|prohibited)\b"
 )
 _NE = re.compile(r"\bne?\b(?:(?= .*\b(?:pas|jamais|ni)\b)|(?!.*\bqu[e ]))")
 _MAY = re.compile(
-    r"\b(?:may|can|entitled|(?:free|permitted|authori[sz]ed|allowed) to|(?:be|is|are) (?:given|granted|afforded"
+    r"\b(?:may|can|entitled|at liberty|(?:free|welcome|permitted|authori[sz]ed|allowed) to|(?:be|is|are) (?:given"
+    r"|granted|afforded"
     r"|furnished)"
     r"|peut|pourra|peuvent|pourront|pouvez|pourrez|pouvons|en droit|libre|(?:est|sont|sera) (?:autorise|habilite"
     r"|fonde)\w*"
-    r"|(?:has|have|holds?|retains?|reserves?|enjoys?|possesses|^a|ont|avez|aura|auront|dispos\w+|benefici\w+|conserve)"
+    r"|(?:has|have|holds?|retains?|jouissent|reserves?|enjoys?|possesses|^a|ont|avez|aurez|aura|auront|dispos\w+"
+    r"|benefici\w+|conserve)"
     r" (?:\w+ ){0,5}(?:rights?|access|entry|droits?|faculte|acces|days|months|jours|mois))\b"
 )
+_RECEIVES = re.compile(  # It is owed the thing, which is a right.
+    r"(?:(?:shall|will|must|is|are|est|sont|sera|seront|etes|serez|be|then|kept|tenue?s?|promptly|alors) )*"
+    r"(?:receives?|gets?|(?<!shall )(?<!must )obtains?|recovers?|informed|notified|told|warned|alerted|apprised"
+    r"|advertised|advised (?:of|in)"
+    r"|keeps the|continues? (?:to be|d etre)|recoi\w+|recev\w+|obt(?:ien|en)\w+|recouvr\w+|recuper\w+|repart\w+"
+    r"|jouis?\w+"
+    r"|rentre|beneficie\w*|conserve\w* l[ae] (?:benef|possib)\w+|(?:informe|alerte|prevenu|averti|avise"
+    r"|instruit)e?s? (?:sans|de|d|par"
+    r"|sous|dans|aussitot)|accede\w*|resilie)\b(?!.{0,30}\b(?:consent|approval|licen[cs]e|permi|accord|autoris))"
+)
+_ENJOYS = one_of("jouissent | beneficient | accedent | librement | enjoy")
 _GIVES = one_of(
     "grant | grants | give | gives | provide* | ensure* | accord* | reconnai* | garanti* | confere* | consent"
 )
@@ -39,13 +54,16 @@ _IDLE = re.compile(
     r"|hopes?|expects?|consider|discuss|negotiate|explore|study|recommends?|encourages?|invoice|charge for|envisage\w*"
     r"|etudie\w*|discute\w*|negocie\w*|recommande|invite|refers?|regrets?|asks? for|wish\w*|wants?|souhaite|facture"
     r"|facturera|prevoit de|se rapprocheront|fer\w+ l objet de (?:nego|disc)\w+|was|were|had"
-    r"|did|(?:has|have) (?:\w+ly |already |been )?(?!unre|unli|impl|estab|adop|appoint|docum|test|deta)\w+ed|underwent"
+    r"|did|(?:has|have) (?:\w+ly |already |been )?(?!unfe|unim|unhi|unco|unre|unli|impl|estab|adop|appoint|docum|test"
+    r"|deta)\w+ed|underwent"
     r"|(?:a|ont) (?:deja )?(?:ete|fait|pu|subi|demande|souhaite|sollicite|participe|coopere|realise|audite|suivi|mene"
-    r"|procede)|(?:et|av|dev|pouv)ai(?:en)?t|aims?|vise|decides?|se reserve de|laisse (?:\w+ ){1,4}soin"
+    r"|procede|atteint|affiche)|s est|historically|(?:et|av|dev|pouv)ai(?:en)?t|aims?|vise|decides?|se reserve de"
+    r"|laisse (?:\w+ ){1,4}soin"
     r"|(?:not|no|pas|aucune) (?:be |\w+ )?(?:required|obliged|obligation|duty|liable|responsible|tenue?|responsable))\b"
 )
 _PAST = re.compile(
-    r" ?(?:\w+ly |also |then |first |once )?(?:\w{3,}ed|took|gave|made|sought|held|ran|kept|told) "
+    r" ?(?:\w+ly |also |then |first |once )?(?:\w{3,}ed|took|gave|made|sought|held|ran|kept|told"
+    r"|\w{2,}[^rf\W]ai(?:en)?t) "
     r"(?!staff|employees|pers)"
 )
 _LEAD = 5  # Words from the first verb, in which its mode shows.
@@ -55,23 +73,27 @@ def has_verb(clause: Clause) -> bool:
     return bool(VERB.search(clause.main))
 
 
-def mode_of(clause: Clause, start: int, end: int, *, is_denied: bool) -> Mode | None:
+def mode_of(clause: Clause, start: int, end: int, *, is_denied: bool, is_owed: bool = False) -> Mode | None:
     """From the words that follow a subject, up to a little past its first verb."""
     text = clause.main[start:end]
     if _AND.match(text) and not VERB.search(text):  # "The Bank and anyone whom it names may…"
         text = clause.words[start:end]
+    if is_owed and _AND.match(text) and not VERB.search(text) and _ENJOYS.search(text):
+        return None if NOT.search(text) and _NE.search(text) else "may"
     verb = VERB.search(text if _AND.match(text) else _SUBORDINATE.split(text)[0])
     if _PAST.match(text) and not verb:
         return None
     words = [word for word in text[verb.start() if verb else 0 :].split() if word.strip("_")]
     lead = _SUBORDINATE.split(" ".join(words[:_LEAD]))[0]
-    if (idle := _IDLE.search(lead)) and lead.count(" ", 0, idle.start()) < 3:
+    if _IDLE.match(text.strip()) or ((idle := _IDLE.search(lead)) and lead.count(" ", 0, idle.start()) < 3):
         return None
     if is_denied or NOT.search(" ".join(words[:4])) or _NE.match(" ".join(words)):
         return "must_not"
+    if is_owed and _RECEIVES.match(" ".join(words)):
+        return "may"
     lead = (
         " ".join(words[: _LEAD + 3])
-        if re.match(r"(?:shall |will )?(?:has|have|be|dispos|benefici|a |ont|aura|retain|hold|enjoy)", lead)
+        if re.match(r"(?:shall |will )?(?:has|have|be|dispos|benefici|conserve|a |ont|aur|av|retain|hold|enjoy)", lead)
         else lead
     )
     return "may" if _MAY.search(_GIVES.split(lead)[0]) else "must"

@@ -1,6 +1,8 @@
 """Profiles: TOML files that say what to look for. A workspace's own hide the shipped ones of the same name."""
 
+import hashlib
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
 from string import Template
 from typing import Annotated, Literal, Self
@@ -15,6 +17,7 @@ from probant.store.workspace import Workspace
 
 SHIPPED = Path(__file__).with_name("profiles")
 ANY = "*"
+UNRELATED = "unrelated"
 _SLOTS = {"title", "text", "quote"}
 
 
@@ -38,34 +41,6 @@ class Amount(_Strict):
     at_most: float | None = None
 
 
-class Grant(_Strict):
-    """Who must, may or must not do what. Each value is a cue."""
-
-    who: str = Field(description="One of the profile's parties, or the words for a thing.")
-    must: str | None = None
-    may: str | None = None
-    must_not: str | None = None
-    when: str | None = Field(default=None, description="In the sentence or its heading.")
-    under: str | None = Field(default=None, description="In the heading.")
-    near: str | None = Field(default=None, description="In the sentence, or one next to it.")
-    signs: str | None = Field(default=None, description="Parts of which `enough` must be in the sentence or heading.")
-    enough: int = Field(default=3, ge=1)
-
-    @model_validator(mode="after")
-    def _has_one_mode(self) -> Self:
-        if [self.must, self.may, self.must_not].count(None) != 2 or "+" in self.who:
-            raise ValueError("a grant has one of must, may and must_not, and no + in who")
-        return self
-
-    @property
-    def mode(self) -> Literal["must", "may", "must_not"]:
-        return "must" if self.must else "may" if self.may else "must_not"
-
-    @property
-    def topic(self) -> str:
-        return self.must or self.may or self.must_not or ""
-
-
 class Criterion(_Strict):
     id: str = Field(pattern=r"^[a-z0-9_-]{1,60}$")
     title: Wording
@@ -74,9 +49,8 @@ class Criterion(_Strict):
     essential: bool = Field(default=False, description="No document passes without it.")
     any_is_enough: bool = Field(default=False, description="Its cues are alternatives: one outweighs any denial.")
     cues: list[str] = Field(default=[], description="For it where stated, against it where denied.")
-    grants: list[Grant] = Field(default=[], description="With any, only these meet it, and a cue is a mention.")
+    binds: list[str] = Field(default=[], description="Whom a clause must bind to meet it, and how: `tenant may`.")
     unless: list[str] = Field(default=[], description="Make a grant a mention, in its sentence or its heading.")
-    despite: list[str] = Field(default=[], description="Lift the criterion's `unless`.")
     if_denied: list[str] = Field(default=[], description="For it where denied.")
     against: list[str] = Field(default=[], description="Against it where stated.")
     weak: list[str] = Field(default=[], description="Make a clause count for half.")
@@ -120,7 +94,14 @@ class Profile(_Strict):
     parties: list[str] = Field(default=[], description="The lists of `words` that name a party.")
     unless: list[str] = Field(default=[], description="As a criterion's, for all of them.")
     unrelated: list[str] = Field(default=[], description="Sentences that such documents hold, and that meet nothing.")
+    binds: list[str] = Field(default=[], description="For each criterion that has none.")
+    learns_from: list[Annotated[str, Field(pattern=r"^[\w-]{1,100}$")]] = Field(default=[], description="Folders.")
+    clauses: list[tuple[str, str]] = Field(default=[], exclude=True)  # Their files: each name, and its text.
+    clauses_sha256: str | None = Field(default=None, description="Of the example clauses in those folders.")
     criteria: list[Criterion] = Field(min_length=1, max_length=200)
+
+    def binds_of(self, criterion: Criterion) -> list[str]:
+        return criterion.binds or self.binds
 
     @model_validator(mode="after")
     def _is_usable(self) -> Self:
@@ -129,20 +110,12 @@ class Profile(_Strict):
         for cue in (*self.unless, *(f"${name}" for name in [*self.parties, *self.words])):
             compile_cue(cue, self.words)
         for one in self.criteria:
-            given = [cue for grant in one.grants for cue in grant.model_dump(exclude={"enough"}).values() if cue]
-            granted = [cue for cue in (cue.removesuffix(f"| {ANY}") for cue in given) if cue != ANY]
+            for binding in self.binds_of(one):
+                who, _, how = binding.partition(" ")
+                if who not in (*self.parties, ANY) or how not in ("must", "may", "must_not"):
+                    raise ValueError(f"in {one.id}, {binding[:60]!r} is not a party or *, then must, may or must_not")
             units = [one.amount.unit] if one.amount else []
-            for cue in (
-                *one.cues,
-                *one.if_denied,
-                *one.against,
-                *one.weak,
-                *one.ignore,
-                *one.unless,
-                *one.despite,
-                *granted,
-                *units,
-            ):
+            for cue in (*one.cues, *one.if_denied, *one.against, *one.weak, *one.ignore, *one.unless, *units):
                 try:
                     compile_cue(cue, self.words)
                 except ValueError as error:
@@ -159,10 +132,35 @@ def profile_named(workspace: Workspace, name: str) -> Profile:
     files = profile_files(workspace)
     if name not in files:
         raise NotFoundError(f"No profile is named {name[:80]!r}.", f"The profiles are: {', '.join(files)}.")
-    return read_profile(files[name])
+    return read_profile(files[name], workspace.home / "profiles")
 
 
-def read_profile(path: Path) -> Profile:
+def read_profile(path: Path, own: Path | None = None) -> Profile:
+    """Its examples are the shipped ones, then those beside it, then those under `own`."""
+    profile = _without_clauses(path)
+    places = dict.fromkeys(one.resolve() for one in (SHIPPED, path.parent, own or SHIPPED))
+    clauses = [one for name in profile.learns_from for one in _clauses(profile, [place / name for place in places])]
+    digest = hashlib.sha256("\0".join(text for file in clauses for text in file).encode()).hexdigest()
+    return profile.model_copy(update={"clauses": clauses, "clauses_sha256": digest if clauses else None})
+
+
+def _clauses(profile: Profile, folders: list[Path]) -> Iterator[tuple[str, str]]:
+    names = [*(one.id for one in profile.criteria), UNRELATED]
+    files = [file for folder in folders for file in sorted(folder.glob("*.txt"))]
+    if not files:
+        raise InputError(f"There is no example clause in {folders[-1]}.", "See docs/documents.md.")
+    for file in files:
+        if file.stem not in names and SHIPPED.resolve() not in file.parents:  # A copy may drop a shipped criterion.
+            raise InputError(f"{file} is named after no criterion.", f"Name one of: {', '.join(names)}.")
+        try:
+            yield file.stem, decode(file.read_bytes())
+        except OSError as error:
+            raise InputError(f"{file} cannot be read: {error.strerror}.", "Mend it there.") from None
+        except UndecodableError as error:
+            raise InputError(f"{file}: {error.cause}", error.next_step) from None
+
+
+def _without_clauses(path: Path) -> Profile:
     try:
         return Profile.model_validate({**tomllib.loads(decode(path.read_bytes())), "name": path.stem})
     except OSError as error:

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from probant.documents.assessment.acts import Act, acts_in
-from probant.documents.assessment.cues import words_of
+from probant.documents.assessment.acts import Act, acts_in, defines
 from probant.documents.assessment.model import Quote
 from probant.documents.assessment.modes import has_verb
 from probant.documents.assessment.parties import Parties
@@ -14,7 +13,8 @@ from probant.documents.assessment.polarity import Clause, clauses_of
 from probant.documents.assessment.profile import Profile
 
 _NUMBER = re.compile(
-    r"(?:(?:Section|Article|Art\.|Clause|§) )?(?:\w+(?:\.\d+)+\.?|\d+ [–—-]|\(?(?:\d+|[IVX]+|[A-Za-z])[.)°])\s+"
+    r"(?:(?:[A-Z][a-z]+\.?|[A-Z]{4,}|§) (?:\d+(?:er)?|[A-Z])(?:\.\d+)*(?: ?[.:–—-]+|(?= [A-ZÀ-Ý]))"
+    r"|\w+(?:\.\d+)+\.?|\d+ [–—|•-]|\(?(?:\d+|[IVX]+|[A-Za-z])[.)°/]|[A-Z]?\d{1,2}(?= [A-ZÀ-Ý])|[-*•–])\s+"
 )
 _LABEL = re.compile(
     r"(?P<line>(?:[^,\s]+ ){0,5}[^,\s]+)(?<!\bthe)(?<!\bl[ea])(?<!\bdu)(?=\n[A-ZÀ-Ý\d])|[^:.,]{3,40}(?=:\s*\S)"
@@ -22,40 +22,44 @@ _LABEL = re.compile(
 _PREAMBLE = re.compile(
     r"\b(?:agree[sd]?|covenant|convenu|conviennent|arrêté)\b(?!.*\b(?:to|de|que?|that)\b)", re.IGNORECASE
 )
+_OWN_VERB = re.compile(r"\b(?:shall|sera|seront)\b")
+_DANGLES = re.compile(r"\b(?:that|que|if|si|unless|provided|condition|shall|will|must|to|à|de)\b[^.,]{0,12}:$")
 _LONGEST_TITLE = 6  # Words.
 _FEW = 8  # Statements. In a longer text, the first heading is its title.
-_NEAR = 2  # Sentences on either side.
 
 
 class Reading(NamedTuple):
-    quote: Quote
     clause: Clause
     acts: list[Act]
-    heading: str = ""
-    sentence: str = ""  # With its heading.
-    around: str = ""  # With the sentences next to it.
 
 
-def readings_of(statements: Sequence[Quote], profile: Profile) -> Iterator[Reading]:
-    parties = Parties(profile, statements)
+class Sentence(NamedTuple):
+    """Its heading and its clauses name the parties by their roles."""
+
+    quote: Quote
+    heading: str
+    readings: list[Reading]
+    text: str
+
+
+def sentences_of(statements: Sequence[Quote], profile: Profile) -> Iterator[Sentence]:
+    parties = Parties(profile, [*(one.section for one in statements[:1]), *(one.text for one in statements)])
     before: Clause | None = None
     earlier: Act | None = None
     kept = [quote for quote in statements if not quote.text.endswith(":") or len(quote.text.split()) > 4]
     headed = _with_titles(kept) if profile.parties else ((quote.section, quote, quote.text) for quote in kept)
-    for title, group in groupby(headed, lambda one: one[0]):
-        quotes, heading = [one[1:] for one in group], words_of(parties.renamed(title))
-        sentences = [f"{heading}. {words_of(parties.renamed(f'{_lead_in(quote)} {body}'))}" for quote, body in quotes]
-        for index, (quote, body) in enumerate(quotes):
-            around, goes_on = " ".join(sentences[max(0, index - _NEAR) : index + _NEAR + 1]), False
-            for clause in clauses_of(parties.renamed(body), parties.renamed(_lead_in(quote))):
-                acts = acts_in(clause, before, earlier, goes_on=goes_on)
-                goes_on = any(act.party for act in acts)
-                # "It" reaches over a passive sentence, but not over one whose subject is a stranger.
-                before, earlier = (
-                    clause,
-                    next((act for act in acts if act.party), earlier if has_verb(clause) else None),
-                )
-                yield Reading(quote, clause, acts, heading, sentences[index], around)
+    for title, quote, body in headed:
+        readings, goes_on = [], False
+        text, lead_in = parties.renamed(body), parties.renamed(_lead_in(quote))
+        clauses = clauses_of(text, lead_in)
+        for clause in clauses:
+            acts = [] if defines(clauses[0]) else acts_in(clause, before, earlier, goes_on=goes_on)
+            goes_on = any(act.party for act in acts)
+            # "It" reaches over a passive sentence, but not over one whose subject is a stranger.
+            before, earlier = clause, next((act for act in acts if act.party), earlier if has_verb(clause) else None)
+            readings.append(Reading(clause, acts))
+        if readings:
+            yield Sentence(quote, parties.renamed(title), readings, f"{lead_in} {text}")
 
 
 def _with_titles(statements: Sequence[Quote]) -> Iterator[tuple[str, Quote, str]]:
@@ -70,7 +74,11 @@ def _with_titles(statements: Sequence[Quote]) -> Iterator[tuple[str, Quote, str]
                 title = text
             elif label and (label["line"] or _is_title(label[0], is_numbered=True)) and _states(label[0]):
                 title = label[0] if label["line"] else title
-                yield label[0], quote, _unnumbered(text[label.end() + 1 :]) if label["line"] else text
+                yield (
+                    title if label["line"] else f"{title}. {label[0]}",
+                    quote,
+                    _unnumbered(text[label.end() + 1 :]) if label["line"] else text,
+                )
             else:
                 title = heading if re.match(r"\d+\. ", quote.text) else title
                 yield title, quote, text
@@ -79,7 +87,9 @@ def _with_titles(statements: Sequence[Quote]) -> Iterator[tuple[str, Quote, str]
 def _lead_in(quote: Quote) -> str:
     """ "The parties agree as follows:" opens the whole contract, and is no part of its sentences."""
     lead_in = _unnumbered(quote.lead_in or "")
-    return "" if _PREAMBLE.search(lead_in) and _unnumbered(quote.text)[:1].isupper() and _states(lead_in) else lead_in
+    is_a_preamble = _PREAMBLE.search(lead_in) and _unnumbered(quote.text)[:1].isupper()
+    stands_alone = _OWN_VERB.search(quote.text) and len(lead_in.split()) > _FEW and not _DANGLES.search(lead_in)
+    return "" if (is_a_preamble or stands_alone) and _states(lead_in) else lead_in
 
 
 def _is_title(text: str, *, is_numbered: bool) -> bool:

@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from typing import Literal
 
-from probant.documents.assessment.cues import Cue, compile_cue, matches
-from probant.documents.assessment.grants import GrantRule
-from probant.documents.assessment.model import Evidence, Quote, Stance
-from probant.documents.assessment.parties import words_with_parties
+from probant.documents.assessment.cues import Cue, compile_cue, matches, words_of
+from probant.documents.assessment.model import Evidence, Stance
+from probant.documents.assessment.parties import BOTH, words_with_parties
 from probant.documents.assessment.polarity import Clause, clauses_of
-from probant.documents.assessment.profile import Criterion, Profile
-from probant.documents.assessment.readings import Reading, readings_of
+from probant.documents.assessment.profile import ANY, Criterion, Profile
+from probant.documents.assessment.readings import Reading, Sentence
 
 Found = dict[str, list[Evidence]]  # By criterion.
 
@@ -29,25 +29,41 @@ _LONGEST_HEADING = 8  # Words.
 class Rule:
     def __init__(self, criterion: Criterion, profile: Profile) -> None:
         self.criterion, lists = criterion, words_with_parties(profile)
-        self._cues, self._if_denied, self._against, self._weak, self._ignore, self._unless, self._despite = (
+        self._cues, self._if_denied, self._against, self._weak, self._ignore = (
             [compile_cue(cue, lists) for cue in getattr(criterion, key)]
-            for key in ("cues", "if_denied", "against", "weak", "ignore", "unless", "despite")
+            for key in ("cues", "if_denied", "against", "weak", "ignore")
         )
-        self._never = [compile_cue(cue, lists) for cue in profile.unless]
-        self._grants = [GrantRule(grant, profile.parties, lists) for grant in criterion.grants]
+        self._unless = [compile_cue(cue, lists) for cue in (*criterion.unless, *profile.unless)]
         self._unit = compile_cue(criterion.amount.unit, lists)[0] if criterion.amount else None
+        self._binds = {
+            (party, how)
+            for who, how in map(str.split, profile.binds_of(criterion))
+            for party in ([None] if who == ANY else [lists[who], BOTH])
+        }
 
-    def stance(self, read: Reading) -> Stance | None:
-        clause = read.clause.without([one.span() for cue in self._ignore for one in cue[0].finditer(read.clause.words)])
-        worded = self.stance_of_words(clause)
-        if not self._grants:
-            return worded
-        is_granted = any(grant.holds(read._replace(clause=clause)) for grant in self._grants)
-        if (worded or is_granted) and self._is_about_something_else(read.sentence):
+    def stance(self, sentence: Sentence, read: Reading) -> Stance | None:
+        worded = self.stance_of_words(self.unignored(read.clause))
+        if worded and self.is_about_something_else(sentence):
             return "mention"
-        if not is_granted or self._states(self._against, clause):
-            return "against" if worded == "against" else worded and "mention"
-        return self._strength(clause)
+        is_unbound = worded in ("for", "weak") and self._binds and self.binding(read) != "right"
+        return "mention" if is_unbound else worded
+
+    def binding(self, read: Reading) -> Literal["right", "unclear", "wrong"]:
+        """It is unclear where the clause names no party that acts."""
+        allowed = [act for act in read.acts if (act.party, act.mode) in self._binds]
+        parties = [act for act in read.acts if act.party]
+        if not self._binds or (any(act.party for act in allowed) and parties[0].mode):
+            return "right"
+        return "unclear" if allowed and not parties else "wrong"
+
+    def unignored(self, clause: Clause) -> Clause:
+        return clause.without([one.span() for cue in self._ignore for one in cue[0].finditer(clause.words)])
+
+    def is_about_something_else(self, sentence: Sentence) -> bool:
+        return any(matches(self._unless, f"{words_of(sentence.heading)}. {words_of(sentence.text)}"))
+
+    def is_reserved(self, clause: Clause) -> bool:
+        return clause.is_hedged or any(matches(self._weak, self.unignored(clause).words))
 
     def stance_of_words(self, clause: Clause) -> Stance | None:
         """By the cues alone, whoever the clause binds."""
@@ -59,10 +75,6 @@ class Rule:
         if "stated" not in cues:
             return "against" if "denied" in cues else "weak" if "unclear" in cues else None
         return self._strength(clause)
-
-    def _is_about_something_else(self, sentence: str) -> bool:
-        unless = [] if any(matches(self._despite, sentence)) else self._unless
-        return any(matches([*unless, *self._never], sentence))
 
     def _states(self, cues: Sequence[Cue], clause: Clause) -> bool:
         return any(clause.polarity(cue) == "stated" for cue in matches(cues, clause.words))
@@ -86,27 +98,22 @@ def rules_of(profile: Profile) -> list[Rule]:
     return [Rule(criterion, profile) for criterion in profile.criteria]
 
 
-def evidence_by_rules(profile: Profile, statements: Sequence[Quote]) -> Found:
-    read = list(readings_of(statements, profile))
+def evidence_by_cues(rules: Sequence[Rule], sentences: Sequence[Sentence]) -> Found:
     # A heading gives its subject to the first sentence under it: "Warranty", then "None."
     headed = [
-        Reading(one.quote, clause, [])
-        for heading, one in {one.heading: one for one in reversed(read)}.items()
+        one._replace(readings=[Reading(clause, [])])
+        for heading, one in {words_of(one.heading): one for one in reversed(sentences)}.items()
         if len(heading.split()) <= _LONGEST_HEADING
         for clause in clauses_of(one.quote.text, f"{heading} {one.quote.lead_in or ''}")[:1]
     ]
-    return {
-        rule.criterion.id: _evidence(rule, read) or as_hints(rule.criterion, _evidence(rule, headed), ("against",))
-        for rule in rules_of(profile)
-    }
+    return {rule.criterion.id: _evidence(rule, sentences) or _evidence(rule, headed) for rule in rules}
 
 
-def as_hints(criterion: Criterion, evidence: Sequence[Evidence], kept: Sequence[Stance] = ()) -> list[Evidence]:
-    """A heading, a likeness or a model's word does not show who is bound."""
-    mention = {"stance": "mention"}
-    return [one.model_copy(update=mention) if criterion.grants and one.stance not in kept else one for one in evidence]
+def as_hints(evidence: Sequence[Evidence], kept: Sequence[Stance] = ()) -> list[Evidence]:
+    """A likeness or a model's word does not show who is bound."""
+    return [one if one.stance in kept else one.model_copy(update={"stance": "mention"}) for one in evidence]
 
 
-def _evidence(rule: Rule, read: Sequence[Reading]) -> list[Evidence]:
-    stances = dict.fromkeys((one.quote, rule.stance(one)) for one in read)
+def _evidence(rule: Rule, sentences: Sequence[Sentence]) -> list[Evidence]:
+    stances = dict.fromkeys((one.quote, rule.stance(one, read)) for one in sentences for read in one.readings)
     return [Evidence(quote=quote, stance=stance, found_by="rules") for quote, stance in stances if stance]

@@ -11,14 +11,14 @@ from probant.model.plan import Language
 _MOST_QUOTES = 3  # Of each stance.
 
 
-def finding_of(criterion: Criterion, evidence: Sequence[Evidence], language: Language) -> Finding:
+def finding_of(profile: Profile, criterion: Criterion, evidence: Sequence[Evidence], language: Language) -> Finding:
     by_stance = ([one for one in evidence if one.stance == stance] for stance in ("against", "for", "weak", "mention"))
     return Finding(
         criterion=criterion.id,
         title=criterion.title[language],
         weight=criterion.weight,
         essential=criterion.essential,
-        verdict=_verdict(criterion, {one.stance for one in evidence}),
+        verdict=_verdict(criterion, {one.stance for one in evidence}, bool(profile.binds_of(criterion))),
         profile_quote=criterion.text[language],
         evidence=[one for some in by_stance for one in some[:_MOST_QUOTES]],
     )
@@ -58,9 +58,11 @@ def _score(findings: Sequence[Finding], credit: Mapping[Any, float]) -> int:
     return int(100 * earned / sum(weights))
 
 
-def _verdict(criterion: Criterion, stances: set[str]) -> Verdict:
+def _verdict(criterion: Criterion, stances: set[str], is_bound: bool) -> Verdict:
     if "against" in stances and not (criterion.any_is_enough and "for" in stances):
-        if criterion.grants and stances & {"for", "weak"}:  # One clause grants it and another narrows or undoes it.
+        if is_bound and stances & {"for", "weak"}:  # One clause grants it and another narrows or undoes it.
             return "to_review" if criterion.essential else "partial"
         return "contradicted" if criterion.essential or "for" not in stances else "partial"
+    if is_bound and criterion.essential and {"for", "weak"} <= stances:
+        return "to_review"
     return "met" if "for" in stances else "partial" if "weak" in stances else "to_review" if stances else "missing"

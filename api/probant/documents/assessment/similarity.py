@@ -47,8 +47,8 @@ def evidence_by_similarity(profile: Profile, statements: Sequence[Quote], embedd
             close = [one for one in near if one.criterion == nearest.criterion]
             evidence = Evidence(quote=quote, stance=_stance(quote, close), found_by="similarity")
             found.setdefault(nearest.criterion, []).append(evidence)
-    for criterion in (one.id for one in profile.criteria if one.grants and one.id not in found and one.id in owners):
-        own = likeness[:, owners == criterion].max(axis=1)
+    for criterion in (one.id for one in profile.criteria if profile.binds_of(one) and one.id not in found):
+        own = likeness[:, owners == criterion].max(axis=1, initial=0)
         own[own < likeness.max(axis=1) - _BEHIND_THE_NEAREST] = 0
         if own.max() >= _LEAST_FOR_A_MENTION:
             found[criterion] = [Evidence(quote=candidates[int(own.argmax())], stance="mention", found_by="similarity")]

@@ -9,8 +9,11 @@ from probant.model.folding import plain
 
 _MARK = r"(?:[-*•–·]|\(?[a-z]\)|\([ivx]+\)|\(?\d{1,2}[.)])\s"
 _ITEM = re.compile(rf"\s*{_MARK}")
-_BLOCK_END = re.compile(rf"\n\s*\n|\n(?=[ \t]*{_MARK})|\n(?=[^\n:]{{2,30}}:\s)|\n(?=\|)")
-_SENTENCE_END = re.compile(r"(?<=[.!?。])[”»\"]?\s+(?=[«“\"(]?\s?[A-ZÀ-Ý0-9])")
+_BLOCK_END = re.compile(
+    rf"\n\s*\n|\n(?=[ \t]*{_MARK})|\n(?=[^\n:]{{2,45}}:\s)|\n(?=[^\n]*\|)|(?<=[;:])\n|\n(?=[A-Z]?\d+\.[\d.]* [A-Z])"
+)
+_NUMBERED = re.compile(r"^\s*[A-Z]?\d[\d.]*[°)]?\s+")
+_SENTENCE_END = re.compile(r"(?<=[.!?。])[”»\"]?\s+(?=[«“\"(]?\s?[A-ZÀ-Ý0-9§])")
 _ABBREVIATION = re.compile(r"(?:\b(?:[A-Z]\.[A-Z]|M|Mrs?|Ms|[Aa]rt|No|cf|e\.g|i\.e|incl|para)|^\W*[\d.]+)\.$")
 _PLACEHOLDER = re.compile(
     r"""(?:^|[.:–—\[(-])\W*
@@ -31,9 +34,13 @@ def statements_in(sections: Iterable[Section]) -> list[Quote]:
 
 
 def _quotes(section: Section) -> Iterator[Quote]:
-    lead_in, offset = None, 0
+    lead_in, offset, marks = None, 0, ""
     for block in _BLOCK_END.split(section.text):
-        if not (_ITEM.match(block) or block[:1].islower()):
+        if not (_ITEM.match(block) or _NUMBERED.sub("", block)[:1].islower()):
+            lead_in = None
+        kind = "1" if block.lstrip()[:1].isdigit() else "a"
+        marks = (marks or kind) if lead_in else ""
+        if marks == "a" and kind == "1":  # "(a), (b), 2." has left the list.
             lead_in = None
         for text in _sentences(block):
             offset = section.text.index(text, offset)

@@ -13,8 +13,7 @@ from probant.store.workspace import Workspace
 
 
 @click.command("assessments")
-@click.option("--held-out", "cases", flag_value="held_out", help="Measure the contracts from which no cue is taken.")
-@click.option("--unusual", "cases", flag_value="unusual", help="Measure those in unusual wording.")
+@click.option("--held-out", "cases", flag_value="held_out", help="Measure the contracts from which nothing is learned.")
 @click.option("--misses", is_flag=True, help="List the verdicts that differ from their labels.")
 @with_workspace
 def command(workspace: Workspace, cases: str | None, misses: bool) -> None:
