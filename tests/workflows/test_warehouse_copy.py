@@ -3,6 +3,7 @@
 import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from decimal import Decimal
 
 import pytest
@@ -15,6 +16,8 @@ from tests.serving import command
 
 from probant.book.release.release import Release
 from probant.cli.main import main
+from probant.store import audit
+from probant.store.database import Store
 from probant.store.warehouse import Warehouse
 from probant.workflows.warehouse_copy import publish
 
@@ -79,6 +82,25 @@ def test_a_table_of_the_banks_is_never_replaced(workspace, bank):
     bank.run("create table counterparties (name text)", "insert into counterparties values ('Theirs')")
     assert "counterparties that Probant did not publish" in run(workspace, "--to", bank.url, "--replace", status=2)
     assert contents(bank) == {"counterparties": ["('Theirs',)"]}
+
+
+def test_a_publish_is_on_the_record_only_once_committed(workspace, bank):
+    def refuse(connection):
+        if connection.engine.url.get_backend_name() == bank.kind and sa.inspect(connection).has_table("exposures"):
+            raise sa.exc.SQLAlchemyError("no commit")
+
+    def recorded():
+        with closing(Store(workspace)) as store:
+            return [one.kind for one in audit.entries_of(store, "publish_begun", "publish")]
+
+    sa.event.listen(sa.Engine, "commit", refuse)
+    try:
+        assert "no commit" in run(workspace, "--to", bank.url, status=2)
+    finally:
+        sa.event.remove(sa.Engine, "commit", refuse)
+    assert recorded() == ["publish_begun"]
+    run(workspace, "--to", bank.url)
+    assert recorded() == ["publish_begun", "publish_begun", "publish"]
 
 
 def test_another_workspaces_tables_are_replaced_only_on_demand(workspace, demo_copy, bank):

@@ -70,6 +70,7 @@ def publish(
     tables, metadata, counts = tables_of(release), sa.MetaData(schema=schema), {}
     failure = f"Publishing to {warehouse.place} failed"
     next_step = "Nothing there has changed. Check this user's rights, and the free space there and here."
+    told = {"release": release.id, "to": warehouse.place, "schema": schema}
     with (
         closing(Store(release.workspace)) as store,
         warehouse.writing(failure, next_step, also=(duckdb.Error, OSError)) as connection,
@@ -86,6 +87,8 @@ def publish(
                 f"{warehouse.place} has a table or view {taken[0]} that Probant did not publish.",
                 "Nothing there has changed. Publish to another database or --schema, or rename it.",
             )
+        # Two databases share no commit. So no row leaves unrecorded, and `publish` is never recorded in vain.
+        audit.record(store, "publish_begun", user, told, ref=release.id)
         for table in tables:
             progress(f"Publishing {table.name}")
             rows = cursor.sql(table.query)
@@ -94,8 +97,8 @@ def publish(
             counts[table.name] = _fill(connection, target, rows)
             register.enter(table.name, types, release.id, counts[table.name])
         register.drop_all_but(set(counts))
-        told = {"release": release.id, "to": warehouse.place, "schema": schema, "rows": counts}
-        audit.record(store, "publish", user, told, ref=release.id)
+    with closing(store):
+        audit.record(store, "publish", user, told | {"rows": counts}, ref=release.id)
     return counts
 
 
@@ -167,7 +170,9 @@ class _Register:
 
 
 def _foreign_release(store: Store, releases: set[str]) -> str | None:
-    return next((one for one in releases if not audit.entries_of(store, "build", "publish", ref=one)), None)
+    return next(
+        (one for one in releases if not audit.entries_of(store, "build", "publish", "publish_begun", ref=one)), None
+    )
 
 
 def _target(table: Table, rows: duckdb.DuckDBPyRelation, metadata: sa.MetaData) -> sa.Table:

@@ -20,7 +20,7 @@ TOPICS = {
         *("policy_edit", "policy_edit_approved", "policy_edit_rejected"),
         *("excess", "excess_approved", "excess_withdrawn"),
     ),
-    "reports": ("report", "signoff", "audit_export"),
+    "reports": ("report", "signoff", "audit_export", "publish_begun", "publish"),
     "access": ("token_created", "token_revoked", "signed_in", "answer_sharing"),
 }
 
@@ -49,7 +49,7 @@ def _subject(kind: str, content: dict[str, Any]) -> list[object]:
             return [f"{content['from']} → {content['to']}"]
     role = content.get("role") and t(f"access.{content['role']}")
     only = (f"{name} = {', '.join(values)}" for name, values in content.get("only", {}).items())
-    return [_joined(content.get("name"), role, *only, content.get("delivery"), *_place(content))]
+    return [_joined(content.get("name"), role, *only, content.get("delivery"), content.get("to"), *_place(content))]
 
 
 def _place(content: dict[str, Any]) -> list[object]:
