@@ -36,7 +36,7 @@ def as_utf8(blocks: Iterable[bytes], encoding: str | None = None, errors: str = 
                 _check_unmixed(block, line)
             if decoder:
                 text = decoder.decode(block)
-                block = block if (found, errors) == ("utf_8", "strict") else text.encode()
+                block = block if found == "utf_8" and (errors == "strict" or "\ufffd" not in text) else text.encode()
             yield block
             line += block.count(b"\n") or block.count(b"\r")
         yield decoder.decode(b"", final=True).encode() if decoder else b""

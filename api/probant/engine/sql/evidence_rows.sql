@@ -19,6 +19,8 @@ select
 from {{ source.relation }} as t
 where
     {% if doubtful %}
+    {# A settled row is in doubt only by its place in the scope, which needs no other column read. #}
+    {% if source.kind == 'settled' and not scope.scope.changes %}{{ truth.sure != truth.possible }} and not {{ truth.sure }} and{% endif %}
     {{ truth.possible }} and (
         ({{ low }}) is distinct from ({{ high }}) or not {{ truth.sure }} and {{ source.presence.counted }}
         {% for field in used %} or {{ source.unsure(field) }} or not {{ source.presence.sure }}{% endfor %}

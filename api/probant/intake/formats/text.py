@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+
 from probant.intake.formats import bounds
 from probant.model.decoding import UndecodableError, as_utf8
 from probant.model.errors import InputError
@@ -78,8 +80,11 @@ class Text:
 
 
 def count_lines(chunk: bytes) -> int:
-    lone_returns = chunk.count(b"\r") - chunk.count(b"\r\n") if b"\r" in chunk else 0
-    return chunk.count(b"\n") + lone_returns
+    codes = np.frombuffer(chunk, np.uint8)  # Several times quicker than `bytes.count`.
+    ends = codes == ord("\n")
+    if b"\r" in chunk:
+        ends |= (codes == ord("\r")) & ~np.append(ends[1:], False)
+    return int(np.count_nonzero(ends))
 
 
 def _binary() -> InputError:

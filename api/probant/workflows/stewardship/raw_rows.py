@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import cache
 
 import duckdb
 
@@ -108,12 +109,18 @@ def _entered(workspace: Workspace, deliveries: list[Delivery], fields: Fields) -
             yield RawRow(delivery, ENTERED, one.id, {**blank_cells(fields), **(one.cells or {})}, is_malformed=False)
 
 
+@cache
+def _database() -> duckdb.DuckDBPyConnection:
+    """It holds nothing. Opening one takes longer than reading a few rows."""
+    return connect(enable_external_file_cache=False)
+
+
 def _read(workspace: Workspace, delivery: Delivery, lines: set[int], fields: Fields) -> list[RawRow]:
     path, parts = workspace.rows_of(delivery.id), {part.part_no: part for part in delivery.parts}
     query = f"from {parquet([path])} where line in (select unnest(?::json::int[]))"
     try:
-        with connect() as connection:
-            result = connection.execute(query, [str(sorted(lines))])
+        with _database().cursor() as cursor:
+            result = cursor.execute(f"set enable_progress_bar = false; {query}", [str(sorted(lines))])
             names = [column[0] for column in result.description]
             found = [dict(zip(names, row, strict=True)) for row in result.fetchall()]
     except (duckdb.IOException, duckdb.InvalidInputException):
