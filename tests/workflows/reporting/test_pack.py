@@ -62,7 +62,12 @@ def test_lists_are_whole_and_steps_add_up(restated, report):
 
 def test_the_pack_agrees_with_answers(demo_workspace, report):
     service = Service(demo_workspace)
-    _, workbook = report(service)
+    page, workbook = report(service)
+    matrix = re.search(r"against the date before · Exposure</h3>.*?<tbody>(.*?)</tbody>", page, re.DOTALL)[1]
+    drawn = [re.findall(r'<td class="\w+">([^<]*)', line) for line in matrix.split("<tr>")[1:]]
+    places = [line[0] for line in drawn]
+    for before, now, value, *_ in (list(row.values()) for row in rows_of(workbook, "Stage moves")):
+        assert drawn[places.index(before)][1 + places.index(now)].strip() == f"{value:,.2f}"
     groups, members = rows_of(workbook, "C 28, net"), rows_of(workbook, "C 29, net")
     assert [(row["Group"], row["Before mitigation"], row["Net"]) for row in groups] == [
         (one.subject, float(one.value), float(one.net))

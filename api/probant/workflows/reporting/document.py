@@ -45,7 +45,7 @@ class Column(NamedTuple):
 
 @dataclass
 class Table:
-    tab: str  # The name of its sheet.
+    tab: str  # The name of its sheet. With none, it is for the page alone.
     title: str
     columns: list[Column]
     rows: list[list[Cell]]

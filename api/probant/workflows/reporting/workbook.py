@@ -36,7 +36,8 @@ def render_workbook(pack: Pack, basis: Basis) -> bytes:
         writer.add_summary(pack)
         for section in pack.sections:
             for table in section.tables:
-                writer.add_table(table)
+                if table.tab:
+                    writer.add_table(table)
     return out.getvalue()
 
 

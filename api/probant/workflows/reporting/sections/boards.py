@@ -15,7 +15,7 @@ from probant.workflows.boards import plan_at
 from probant.workflows.reporting.basis import Basis
 from probant.workflows.reporting.document import Badge, Cell, Column, Kind, Quantity, Ranged, Section, Table
 from probant.workflows.reporting.sections import standing
-from probant.workflows.reporting.sections.plans import lines_table
+from probant.workflows.reporting.sections.plans import crossed, lines_table
 
 _LINES_PRINTED = 60
 
@@ -35,7 +35,8 @@ def _section(basis: Basis, board: Board) -> Section:
         cited = sorted(warnings.setdefault(one.text, len(warnings) + 1) for one in answer.warnings)
         notes = [f"{answer.reading}." * bool(pin.title), made.note]
         notes += [basis.say("remark.see_notes", numbers=", ".join(f"({one})" for one in cited))] * bool(cited)
-        section.tables.append(replace(made, note=" ".join(filter(None, notes)), printed=_LINES_PRINTED))
+        made = replace(made, note=" ".join(filter(None, notes)), printed=_LINES_PRINTED)
+        section.tables += crossed(basis, answer, made) if _is_by_keys(answer) else [made]
     if warnings:
         title, rows = basis.say("column.notes"), [list[Cell]([f"({at}) {text}"]) for text, at in warnings.items()]
         section.tables.append(Table(f"{board.name[:24]} {title}", title, [Column(board.name, "text")], rows))
@@ -52,11 +53,15 @@ def _answer(basis: Basis, pin: Pin) -> Answer | None:
         return None
 
 
+def _is_by_keys(answer: Answer) -> bool:
+    return bool(answer.headings and answer.headings.keys and not (answer.plan or {}).get("assume"))
+
+
 def _table(basis: Basis, answer: Answer, title: str, tab: str) -> Table:
     def made(columns: dict[str, Kind], rows: list[list[Cell]], note: str = "") -> Table:
         return Table(tab, title, [Column(basis.say(f"column.{name}"), columns[name]) for name in columns], rows, note)
 
-    if answer.headings and answer.headings.keys and not (answer.plan or {}).get("assume"):
+    if _is_by_keys(answer):
         return lines_table(basis, answer, title, tab, told=[])
     if answer.headings and answer.figures and not (answer.plan or {}).get("assume"):
         names = Lines(answer, basis.words).measure_headings

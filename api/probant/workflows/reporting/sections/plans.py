@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
+from probant.engine.analysis_form import Arranged
 from probant.engine.analysis_table import Table as Lines
 from probant.engine.compiler.totals import EXPOSURE
 from probant.model.analysis import Analysis, Share
@@ -16,7 +17,7 @@ from probant.workflows.reporting.basis import Basis
 from probant.workflows.reporting.document import Badge, Cell, Column, Ranged, Section, Table
 from probant.workflows.reporting.sections import remarks_of
 
-_LINES_PRINTED = 25
+_LINES_PRINTED, _MOST_COLUMNS = 25, 7
 _YEAR = timedelta(360)  # Twelve month-ends, and not a thirteenth.
 _WARNINGS = ("field_missing", "lines_in_doubt", "sources_differ")
 
@@ -53,11 +54,13 @@ def _add(basis: Basis, section: Section, plan: Analysis, title: str, tab: str) -
         return
     section.remarks += [one for one in remarks_of(answer, *_WARNINGS) if one not in section.remarks]
     if not answer.refusal:
-        section.tables.append(lines_table(basis, answer, title or answer.reading, tab, told=section.tables))
+        listed = lines_table(basis, answer, title or answer.reading, tab, told=section.tables)
+        section.tables += crossed(basis, answer, listed)
 
 
 def lines_table(basis: Basis, answer: Answer, title: str, tab: str, told: list[Table]) -> Table:
     lines = Lines(answer, basis.words)
+    arranged = Arranged(lines, basis.release.policy.all_fields)
     assert answer.headings
     columns = [Column(one, "text") for one in lines.key_headings]
     for measure, name in zip(lines.plan.measures, lines.measure_headings, strict=True):
@@ -66,12 +69,27 @@ def lines_table(basis: Basis, answer: Answer, title: str, tab: str, told: list[T
             Column(basis.say("column.share") if is_share else name.removesuffix(f", {basis.currency}"), "range")
         )
     rows: list[list[Cell]] = [
-        [*labels, *(Ranged.of(cell.figure) if cell else None for cell in cells)] for labels, cells in lines.lines
+        [*labels, *(Ranged.of(cell.figure) if cell else None for cell in cells)] for labels, cells in arranged.lines
     ]
-    if lines.plan.keys == ["rating"] and not (lines.plan.order or lines.plan.n):  # People read the best first.
-        rated = sum(figure.measure == 0 and figure.subject is not None for figure in answer.figures)
-        rows[:rated] = rows[:rated][::-1]
     notes = [one for one in answer.headings.definitions if not any(one in table.note for table in told)]
     notes += [basis.say("remark.truncated")] * answer.truncated
     made = Table(tab, title, columns, rows, " ".join(notes), basis.say("remark.no_line"), _LINES_PRINTED)
     return replace(made, barred=len(lines.key_headings) if len(rows) > 1 else None)
+
+
+def crossed(basis: Basis, answer: Answer, listed: Table) -> list[Table]:
+    """By two keys, the page has a matrix for each measure, if it fits. The workbook keeps the list, to pivot."""
+    lines = Lines(answer, basis.words)
+    if len(lines.plan.keys) != 2 or not answer.figures:
+        return [listed]
+    grid = Arranged(lines, basis.release.policy.all_fields)
+    (down, across), headings = grid.sides, [lines.key_headings[at] for at in grid.axes]
+    if grid.form == "table" or len(across) > _MOST_COLUMNS or len(down) > (listed.printed or 0):
+        return [listed]
+    columns = [Column("{} ↓ {} →".format(*headings), "text"), *(Column(one.label, "range") for one in across)]
+    matrices = []
+    for at, measure in enumerate(listed.columns[2:]):
+        cells = ((row.label, [grid.cell(row, one, at) for one in across]) for row in down)
+        rows: list[list[Cell]] = [[label, *(one and Ranged.of(one.figure) for one in line)] for label, line in cells]
+        matrices.append(Table("", f"{listed.title} · {measure.title}", columns, rows, "" if at else listed.note))
+    return [*matrices, replace(listed, printed=0)]
