@@ -54,6 +54,7 @@ _IDLE = re.compile(
     r"|hopes?|expects?|consider|discuss|negotiate|explore|study|recommends?|encourages?|invoice|charge for|envisage\w*"
     r"|etudie\w*|discute\w*|negocie\w*|recommande|invite|refers?|regrets?|asks? for|wish\w*|wants?|souhaite|facture"
     r"|facturera|prevoit de|se rapprocheront|fer\w+ l objet de (?:nego|disc)\w+|was|were|had"
+    r"|used to|formerly|previously|no longer|would"
     r"|did|(?:has|have) (?:\w+ly |already |been )?(?!unfe|unim|unhi|unco|unre|unli|impl|estab|adop|appoint|docum|test"
     r"|deta)\w+ed|underwent"
     r"|(?:a|ont) (?:deja )?(?:ete|fait|pu|subi|demande|souhaite|sollicite|participe|coopere|realise|audite|suivi|mene"

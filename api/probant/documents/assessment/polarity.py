@@ -31,7 +31,8 @@ _IDIOMS = re.compile(
     r"\b(?:(?:not?|pas|ne \w+(?: pas)?) (?:\w+ ){0,2}(?:later|less|more|fewer|lower|below|under|exceed\w*|inferieur\w*"
     r"|superieur\w*|exced\w+|depass\w+|moins de)|no (?:\w+ )?(?:costs?|charges?|fees?|penalty|delay)"
     r"|aucun\w? (?:frais|cout|surcout|penalite)|not (?:only|limited to|limitatively)|or not|ou non|pas seulement"
-    r"|or none|without (?:\w+ )?(?:limitation|restriction|delay|prejudice|charge|cost|penalty|cause|liability)"
+    r"|or none|sans (?:\w+ aucune?|aucune? (?:limite|restriction|reserve|entrave))"
+    r"|without (?:\w+ )?(?:limitation|restriction|delay|prejudice|charge|cost|penalty|cause|liability)"
     r"|sans (?:\w+ )?(?:delai|restriction|prejudice|tarder|retard|reserve|frais|surcout|supplement|motif|indemnite"
     r"|penalite)"
     r"|no \d+|n \d+|(?:peut|pouvant|pourra|droit de) (?:s y|y faire) oppos\w+|(?:may|can|right to) refuse (?:it"
@@ -73,7 +74,7 @@ _NOT_GRANTED = re.compile(rf"(?: \w+){{0,3}} {_GRANTING.pattern}|(?: \w+)?$")
 _REACH = 14  # Words from a negation to what it denies.
 _HEDGE = one_of(
     "reasonable efforts | best effort* | endeavo* | sole discretion | its discretion | where possible | if possible"
-    " | where feasible | aims to | try to | strive* | may consider | to be agreed | indicative | efforc*"
+    " | where feasible | aims to | visons | try to | strive* | may consider | to be agreed | indicative | efforc*"
     " | meilleurs efforts | discretion du | seule discretion | mesure du possible | si possible | titre indicatif"
     " | sees fit | deems appropriate | considers appropriate | juge opportun | juge utile"
 )

@@ -51,6 +51,7 @@ class Criterion(_Strict):
     cues: list[str] = Field(default=[], description="For it where stated, against it where denied.")
     binds: list[str] = Field(default=[], description="Whom a clause must bind to meet it, and how: `tenant may`.")
     unless: list[str] = Field(default=[], description="Make a grant a mention, in its sentence or its heading.")
+    needs: list[str] = Field(default=[], description="A sentence with none of them is only a mention.")
     if_denied: list[str] = Field(default=[], description="For it where denied.")
     against: list[str] = Field(default=[], description="Against it where stated.")
     weak: list[str] = Field(default=[], description="Make a clause count for half.")
@@ -115,7 +116,8 @@ class Profile(_Strict):
                 if who not in (*self.parties, ANY) or how not in ("must", "may", "must_not"):
                     raise ValueError(f"in {one.id}, {binding[:60]!r} is not a party or *, then must, may or must_not")
             units = [one.amount.unit] if one.amount else []
-            for cue in (*one.cues, *one.if_denied, *one.against, *one.weak, *one.ignore, *one.unless, *units):
+            guards = [*one.weak, *one.ignore, *one.unless, *one.needs]
+            for cue in (*one.cues, *one.if_denied, *one.against, *guards, *units):
                 try:
                     compile_cue(cue, self.words)
                 except ValueError as error:

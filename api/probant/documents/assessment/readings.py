@@ -6,6 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from probant.documents.assessment.acts import Act, acts_in, defines
+from probant.documents.assessment.cues import words_of
 from probant.documents.assessment.model import Quote
 from probant.documents.assessment.modes import has_verb
 from probant.documents.assessment.parties import Parties
@@ -21,6 +22,9 @@ _LABEL = re.compile(
 )
 _PREAMBLE = re.compile(
     r"\b(?:agree[sd]?|covenant|convenu|conviennent|arrêté)\b(?!.*\b(?:to|de|que?|that)\b)", re.IGNORECASE
+)
+_AMENDS = re.compile(
+    r"^[^\"«“]{,90}(?:replac|insert|added|reads|remplac|ajout|insér|rédig|complét)[^\"«“]{,40}:\s*[\"«“]"
 )
 _OWN_VERB = re.compile(r"\b(?:shall|sera|seront)\b")
 _DANGLES = re.compile(r"\b(?:that|que|if|si|unless|provided|condition|shall|will|must|to|à|de)\b[^.,]{0,12}:$")
@@ -40,6 +44,7 @@ class Sentence(NamedTuple):
     heading: str
     readings: list[Reading]
     text: str
+    words: str  # Of its heading and its text.
 
 
 def sentences_of(statements: Sequence[Quote], profile: Profile) -> Iterator[Sentence]:
@@ -59,7 +64,8 @@ def sentences_of(statements: Sequence[Quote], profile: Profile) -> Iterator[Sent
             before, earlier = clause, next((act for act in acts if act.party), earlier if has_verb(clause) else None)
             readings.append(Reading(clause, acts))
         if readings:
-            yield Sentence(quote, parties.renamed(title), readings, f"{lead_in} {text}")
+            heading, text = parties.renamed(title), f"{lead_in} {text}"
+            yield Sentence(quote, heading, readings, text, f"{words_of(heading)}. {words_of(text)}")
 
 
 def _with_titles(statements: Sequence[Quote]) -> Iterator[tuple[str, Quote, str]]:
@@ -104,4 +110,5 @@ def _states(text: str) -> bool:
 
 
 def _unnumbered(text: str) -> str:
-    return text[number.end() :] if (number := _NUMBER.match(text)) else text
+    """Less its number, and less the words by which an amendment brings it in."""
+    return _AMENDS.sub("", text[number.end() :] if (number := _NUMBER.match(text)) else text)

@@ -104,7 +104,7 @@ def _code() -> str:
 def _read(file: Path, key: str) -> _Weights | None:
     with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile), file.open("rb") as stream:
         kept = np.load(stream)
-        return _Weights(kept["hashes"], kept[key])
+        return _Weights(kept["hashes"], kept["values"]) if kept["key"] == key else None
     return None
 
 
@@ -112,5 +112,5 @@ def _keep(weights: _Weights, file: Path, key: str) -> None:
     with suppress(OSError):  # They are then learned each time.
         file.parent.mkdir(parents=True, exist_ok=True)
         draft = file.with_suffix(f".{os.getpid()}.npz")
-        np.savez(draft, allow_pickle=False, **{"hashes": weights.hashes, key: weights.values})
+        np.savez(draft, key=key, hashes=weights.hashes, values=weights.values)
         draft.replace(file)

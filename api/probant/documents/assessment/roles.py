@@ -47,6 +47,7 @@ _THING = one_of(
 _NOBODY = re.compile(rf"(?<!\bde ){_THING.pattern}$|\b(?:central|national|europe|de france)|^(?:service|part(?:y|ie))$")
 PRONOUNS = {"we": "we", "us": "we", "you": "you", "nous": "we", "je": "we", "vous": "you"}
 _SHORT_NAME = 8  # Letters.
+_MOST_NAMES = 20
 _OPENING = 8  # Statements, in which the parties are named.
 _BY_TRADE, _BY_NAME, _BY_OTHERS_TRADE, _MOST_BY_DEEDS = 4, 3, 3, 1  # Votes.
 
@@ -109,7 +110,8 @@ def _actors(whole: str, terms: Mapping[str, str], companies: Mapping[str, str]) 
         counts[max((one for one in terms if ahead.startswith(f"{one} ")), key=len, default=words_of(found[0]))] += 1
     names = {name for name in counts if any(f"{name} ".startswith(f"{one} ") for one in subjects) and name in terms}
     names |= subjects | {name for name, company in companies.items() if counts[name] > _fewest(company, name in terms)}
-    return Counter({name: count for name, count in counts.items() if name in names and not _NOBODY.search(name)})
+    kept = [(name, count) for name, count in counts.most_common() if name in names and not _NOBODY.search(name)]
+    return Counter(dict(kept[:_MOST_NAMES]))
 
 
 def _fewest(company: str, is_a_term: bool) -> float:

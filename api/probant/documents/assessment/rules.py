@@ -29,24 +29,24 @@ _LONGEST_HEADING = 8  # Words.
 class Rule:
     def __init__(self, criterion: Criterion, profile: Profile) -> None:
         self.criterion, lists = criterion, words_with_parties(profile)
-        self._cues, self._if_denied, self._against, self._weak, self._ignore = (
+        self._cues, self._if_denied, self._against, self._weak, self._ignore, self._needs = (
             [compile_cue(cue, lists) for cue in getattr(criterion, key)]
-            for key in ("cues", "if_denied", "against", "weak", "ignore")
+            for key in ("cues", "if_denied", "against", "weak", "ignore", "needs")
         )
         self._unless = [compile_cue(cue, lists) for cue in (*criterion.unless, *profile.unless)]
         self._unit = compile_cue(criterion.amount.unit, lists)[0] if criterion.amount else None
-        self._binds = {
+        self._binds: set[tuple[str | None, str]] = {
             (party, how)
             for who, how in map(str.split, profile.binds_of(criterion))
-            for party in ([None] if who == ANY else [lists[who], BOTH])
+            for party in ((None,) if who == ANY else (lists[who], BOTH))
         }
 
     def stance(self, sentence: Sentence, read: Reading) -> Stance | None:
         worded = self.stance_of_words(self.unignored(read.clause))
         if worded and self.is_about_something_else(sentence):
             return "mention"
-        is_unbound = worded in ("for", "weak") and self._binds and self.binding(read) != "right"
-        return "mention" if is_unbound else worded
+        is_bound = self.binding(read) == "right" and self.has_what_it_needs(sentence)
+        return "mention" if worded in ("for", "weak") and not is_bound else worded
 
     def binding(self, read: Reading) -> Literal["right", "unclear", "wrong"]:
         """It is unclear where the clause names no party that acts."""
@@ -54,13 +54,17 @@ class Rule:
         parties = [act for act in read.acts if act.party]
         if not self._binds or (any(act.party for act in allowed) and parties[0].mode):
             return "right"
-        return "unclear" if allowed and not parties else "wrong"
+        is_denied = (None, "must_not") not in self._binds and read.clause.polarity() == "denied"
+        return "unclear" if allowed and not parties and not is_denied else "wrong"
 
     def unignored(self, clause: Clause) -> Clause:
         return clause.without([one.span() for cue in self._ignore for one in cue[0].finditer(clause.words)])
 
     def is_about_something_else(self, sentence: Sentence) -> bool:
-        return any(matches(self._unless, f"{words_of(sentence.heading)}. {words_of(sentence.text)}"))
+        return any(matches(self._unless, sentence.words))
+
+    def has_what_it_needs(self, sentence: Sentence) -> bool:
+        return not self._needs or any(matches(self._needs, sentence.words))
 
     def is_reserved(self, clause: Clause) -> bool:
         return clause.is_hedged or any(matches(self._weak, self.unignored(clause).words))
