@@ -20,7 +20,7 @@ UNSHOWN = (
     *("workflows/reporting/enclosed/", "workflows/limits/drafting.py", "workflows/stewardship/topics.py"),
     *("assistant/learning/critic.py", "assistant/learning/proposals.py", "assistant/learning/patterns.py"),
     *("book/release/tables.py", "book/missing_rates.py", "engine/", "documents/assessment/notes.py"),
-    *("book/build/compiled_sql.py", "documents/indexing.py", "intake/layout/dittos.py", "store/workspace.py"),
+    *("book/build/rerun_process.py", "documents/indexing.py", "intake/layout/dittos.py", "store/workspace.py"),
     *(
         "web/background.py",
         "documents/assessment/profile.py:NoteForm",

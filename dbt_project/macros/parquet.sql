@@ -2,7 +2,7 @@
 {% materialization parquet, adapter='duckdb' %}
     {%- set relation = this.incorporate(type='view') -%}
     {%- set folder = 'marts/' ~ this.identifier -%}
-    {%- set has_one_date = run_query('select count(*) = 1 from ' ~ this.incorporate(path={'identifier': 'stg_books'}))[0][0] -%}
+    {%- set has_one_date = run_query('select count(distinct book_date) = 1 from ' ~ prepared_file('parts'))[0][0] -%}
     {#- Small pages let a query on one counterparty leave most of each column unread. #}
     {%- set options = 'format parquet, compression lz4_raw, write_bloom_filter false, dictionary_size_limit 4000, '
         ~ 'parquet_version v2, data_page_size_limit 65536, row_group_size 245760' -%}

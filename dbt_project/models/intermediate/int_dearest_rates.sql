@@ -1,6 +1,6 @@
 -- One row per feed that has rows with no currency: the rate of the dearest currency among its kept rows.
 -- The first lines nearly always hold that currency, and the others are judged only where they may hold a dearer one.
-{% set first_lines = 20000 %}
+{% set first_lines = 5000 %}
 with
 
 currencies as (

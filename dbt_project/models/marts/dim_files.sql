@@ -1,5 +1,4 @@
 -- One row per table of a file in the book of a date: what leads a row back to where it came from.
--- depends_on: {{ ref('stg_books') }}
 select
     book_date,
     source,

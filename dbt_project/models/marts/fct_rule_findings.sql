@@ -1,5 +1,4 @@
 -- One row per row and reason that a rule of the bank's own lists.
--- depends_on: {{ ref('stg_books') }}
 {% if rules_in_force() %}
 {{ rule_findings() }}
 {% else %}

@@ -1,6 +1,7 @@
 """Building some reporting dates, for a release or for a trial: sources, then dbt, then the marts' files."""
 
 import secrets
+import shutil
 import tempfile
 from collections.abc import Callable
 from datetime import UTC, date, datetime
@@ -8,22 +9,27 @@ from pathlib import Path
 
 from pydantic_core import to_jsonable_python
 
+from probant.book.build import recording
 from probant.book.build.compiled_sql import place_in
 from probant.book.build.dbt import Part, finish_dbt, keep_compiled, rerun_compiled, starting_dbt
 from probant.book.build.field_sources import FieldSources
-from probant.book.build.inputs import BookInputs
+from probant.book.build.inputs import BookInputs, rules_digest
 from probant.book.build.publish import publish_book
+from probant.book.build.reuse import copy_unchanged_marts, recipes_in
 from probant.book.release.manifest import BookEntry, Manifest
 from probant.model.errors import InputError
 from probant.store.workspace import Workspace
 
 Progress = Callable[[str], None]
+# Below it a step is mostly planning, on one core. Above it, two at once would share the memory.
+_ROWS_FOR_ONE_STEP = 500_000
 
 
 def build_dates(
     workspace: Workspace,
     books: list[BookInputs],
     built: dict[date, BookEntry],
+    earlier: list[Manifest],
     progress: Progress = lambda _: None,
     target: str | None = None,
     full: bool = False,
@@ -31,7 +37,7 @@ def build_dates(
     """`built` are the other dates of the release, so far."""
     shape = FieldSources(books).fields(), len(books) == 1, any(book.ledger for book in books), books[0].policy.build
     part = _rules_part(workspace, books[0], target)
-    compiled = None if target or part else place_in(workspace.cache, shape)
+    compiled = None if target or part else place_in(workspace.cache, shape, rules_digest())
     log, target = workspace.home / "dbt.log", "recording" if compiled else target
     with tempfile.TemporaryDirectory(prefix="build-", dir=workspace.home) as name:
         folder = Path(name)
@@ -41,21 +47,27 @@ def build_dates(
 
             if not (folder / "raw").exists():
                 progress(f"Matching names for {', '.join(str(book.date) for book in books)}")
-                prepare_sources(workspace, books, folder / "raw", _values_in(built))
+                prepare_sources(workspace, books, folder / "raw", _values_in(built), anew=full)
 
-        is_made = False
+        is_made, recipes = False, {}
         if compiled and compiled.is_file() and not full:
             prepare()
-            is_made = rerun_compiled(compiled, folder, log, progress)
+            shutil.copyfile(compiled, folder / recording.FILE)
+            recipes = recipes_in(folder, compiled)
+            copy_unchanged_marts(workspace, [book.date for book in books], recipes, earlier, folder / "marts")
+            at_once = 1 if sum(book.rows for book in books) > _ROWS_FOR_ONE_STEP else 2
+            is_made = rerun_compiled(folder, at_once, log, progress)
         if not is_made:
             with starting_dbt(folder, books[0].policy, target, part=part) as dbt:
                 prepare()
                 finish_dbt(dbt, folder, log, progress, target, part=part)
             if compiled:
                 keep_compiled(folder, compiled)
+                recipes = recipes_in(folder, compiled)
         progress("Publishing")
         places = {book.date: workspace.releases / "books" / f"{book.date}-{secrets.token_hex(5)}" for book in books}
-        return {book.date: publish_book(book, folder / "marts", places[book.date]) for book in books}
+        entries = {book.date: publish_book(book, folder / "marts", places[book.date]) for book in books}
+        return {day: entry.model_copy(update={"recipes": recipes}) for day, entry in entries.items()}
 
 
 def manifest_of(books: list[BookInputs], entries: dict[date, BookEntry], user: str) -> Manifest:

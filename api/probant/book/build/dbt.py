@@ -14,7 +14,7 @@ from typing import Literal, NamedTuple
 
 import platformdirs
 
-from probant.book.build.compiled_sql import COMPILED
+from probant.book.build import recording
 from probant.book.build.own.places import place_of
 from probant.book.build.spark import spark_environment, spark_failure
 from probant.book.duck import FULL_DISK
@@ -102,10 +102,9 @@ def finish_dbt(
     _keep(folder / "target" / _PARSED, _parse_cache(target, part))
 
 
-def rerun_compiled(compiled: Path, folder: Path, log: Path, progress: Callable[[str], None]) -> bool:
+def rerun_compiled(folder: Path, steps_at_once: int, log: Path, progress: Callable[[str], None]) -> bool:
     """Whether it made the marts. If not, whatever the cause, dbt is to run and to say what is wrong."""
-    (folder / "marts").mkdir()
-    command = [sys.executable, "-P", "-m", "probant.book.build.compiled_sql", str(compiled)]
+    command = [sys.executable, "-P", "-m", "probant.book.build.rerun_process", str(steps_at_once)]
     with subprocess.Popen(
         command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", errors="replace"
     ) as process:
@@ -120,7 +119,7 @@ def rerun_compiled(compiled: Path, folder: Path, log: Path, progress: Callable[[
 
 
 def keep_compiled(folder: Path, compiled: Path) -> None:
-    _keep(folder / COMPILED, compiled)
+    _keep(folder / recording.FILE, compiled)
     with suppress(OSError):
         for old in sorted(compiled.parent.glob("*.gz"), key=os.path.getmtime)[:-_COMPILED_KEPT]:
             old.unlink()

@@ -90,7 +90,7 @@ class BookInputs:
         policy, sources = self.policy, [delivery.source for delivery in self.deliveries]
         fields = policy.all_fields
         facts = (
-            _rules_digest(),
+            rules_digest(),
             self.own_rules,
             self.date,
             [(one.id, one.source, one.date, one.rows_sha256, one.parts, one.remarks) for one in self.deliveries],
@@ -163,7 +163,7 @@ _MODULES_WITH_RULES = (
 
 
 @cache
-def _rules_digest() -> str:
+def rules_digest() -> str:
     """Changes with any rule, so that an upgrade rebuilds what it would compute differently."""
     here = Path(__file__).parent
     rules = [

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import takewhile
 from pathlib import Path
 from typing import Any
@@ -25,11 +26,23 @@ _OWNER_FIELDS, _PROTECTOR_FIELDS = ("counterparty", "lei", "counterparty_id"), (
 _UNLISTED = (None,) * 6
 
 
-def party_sources(
-    connection: duckdb.DuckDBPyConnection, book: BookInputs, feeds: dict[str, Path], reference: Path | None
-) -> dict[str, Records]:
+@dataclass
+class Namings:
+    """How a book's rows name people."""
+
+    counts: Counter[Naming]
+    lapses: list[tuple[Naming, Naming]]  # Each row as it is, and as it would be had no correction lapsed.
+
+    def facts(self, book: BookInputs) -> object:
+        """All that `party_sources` rests on."""
+        lists = [(one.id, one.rows_sha256, book.rows_of(one).is_file()) for one in book.lists]
+        decisions = [one for one in book.corrections if one.name]
+        reference, exempt = book.reference and book.reference.id, book.policy.limits.exempt_counterparties
+        return sorted(map(repr, self.counts.items())), self.lapses, reference, lists, decisions, exempt
+
+
+def namings_in(connection: duckdb.DuckDBPyConnection, book: BookInputs, feeds: dict[str, Path]) -> Namings:
     """`feeds` gives each source's rows, as they are laid out for dbt."""
-    listed, details = _read_reference(connection, reference)
     namings: Counter[Naming] = Counter()
     for source, rows in feeds.items():
         namings.update(_count_namings(connection, source, rows))
@@ -37,18 +50,24 @@ def party_sources(
     for before, after in _renamings(applied):
         namings.update({before: -1})
         namings.update({after: 1})
-    # Each row as it is, and as it would be had no correction lapsed.
     both_ways = zip(_renamings(book.placements, applied), _renamings(book.placements), strict=True)
     lapses = [(now, otherwise) for (_, now), (_, otherwise) in both_ways if now != otherwise]
+    return Namings(+namings + Counter(otherwise for _, otherwise in lapses), lapses)
+
+
+def party_sources(
+    connection: duckdb.DuckDBPyConnection, book: BookInputs, namings: Namings, reference: Path | None
+) -> dict[str, Records]:
+    listed, details = _read_reference(connection, reference)
 
     def read(lists: Iterable[Delivery]) -> Iterator[list[Party]]:
         return (_read_reference(connection, path)[0] for path in map(book.rows_of, lists) if path.is_file())
 
     earlier = list(takewhile(lambda one: one != book.reference, book.lists))
-    resolution = resolve(listed, +namings + Counter(otherwise for _, otherwise in lapses), lambda: read(earlier))
+    resolution = resolve(listed, namings.counts, lambda: read(earlier))
     rulings = apply_decisions(resolution, [one for one in book.corrections if one.name], lambda: read(book.lists))
     candidates, owners = Candidates(resolution, rulings), resolution.owners
-    for now, otherwise in lapses:
+    for now, otherwise in namings.lapses:
         if now in owners and otherwise in owners and owners[now] is not owners[otherwise]:
             candidates.of[owners[now]].add(owners[otherwise])
     numbers = {party: number for number, party in enumerate(resolution.parties, 1)}

@@ -50,7 +50,7 @@ def build(
         found = {} if full or target else {book.date: reusable_entry(workspace, book, earlier) for book in books}
         entries = {day: entry for day, entry in found.items() if entry}
         for batch in batches_of([book for book in books if book.date not in entries], target):
-            entries |= build_dates(workspace, batch, entries, progress, target, full)
+            entries |= build_dates(workspace, batch, entries, earlier, progress, target, full)
         manifest = manifest_of(books, entries, user)
         if code := books[0].own:
             manifest.own = reusable_results(workspace, code, manifest, earlier)

@@ -8,15 +8,17 @@ from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+from duckdb import DuckDBPyConnection
 
 from probant.book.build.conventions import conventions_of
 from probant.book.build.decision_sources import corrections_of, deal_decisions
 from probant.book.build.entered_deals import append_entries, entered_in, marks_of_entries, part_of
 from probant.book.build.field_sources import FieldSources
 from probant.book.build.inputs import BookInputs
+from probant.book.build.kept_names import Tables, kept_or_matched
 from probant.book.build.ledger import ledger_sources
 from probant.book.build.limits import book_limits, controls_of
-from probant.book.build.parties import Records, party_sources
+from probant.book.build.parties import Records, namings_in, party_sources
 from probant.book.build.total_lines import marks_of
 from probant.book.catalog import Delivery
 from probant.book.duck import connect
@@ -89,13 +91,18 @@ SCHEMAS = {
 
 
 def prepare_sources(
-    workspace: Workspace, books: list[BookInputs], folder: Path, seen: Mapping[str, list[str]] | None = None
+    workspace: Workspace,
+    books: list[BookInputs],
+    folder: Path,
+    seen: Mapping[str, list[str]] | None = None,
+    anew: bool = False,
 ) -> None:
-    """`seen` has each category's values at the dates that are already built."""
+    """`seen` has each category's values at the dates that are already built. `anew` matches every name again."""
     policy = books[0].policy
     fields = FieldSources(books)
     sources = _settings(books, fields)
     sources["field_values"] = fields.values(seen or {})
+    parties: list[Tables] = []
     with connect(memory_limit=f"{policy.build.memory_limit_mb}MB") as connection:
         for book_no, book in enumerate(books):
             sources["controls"] += controls_of(book.date, book.deliveries)
@@ -120,20 +127,31 @@ def prepare_sources(
                 sources["corrections"] += [(feed_no, *mark) for mark in marks_of(delivery)]
                 sources["conventions"] += conventions_of(delivery, feed_no, policy.all_fields)
             reference = _checked_rows(workspace, book.reference) if book.reference else None
-            listed = fields.listed(connection, book, reference) if reference else {}
-            found = party_sources(connection, book, feeds, reference) | listed
+            found = fields.listed(connection, book, reference) if reference else {}
+            parties.append(_parties(connection, book, feeds, reference, anew))
             if book.ledger:
-                people = [dict(zip(SCHEMAS["counterparties"], one, strict=True)) for one in found["counterparties"]]
+                people = parties[-1]["counterparties"].to_pylist()
                 found |= ledger_sources(connection, book, _checked_rows(workspace, book.ledger), people)
             for name, records in found.items():
                 sources[name] += records
-    _write(sources, folder)
+    _write(_tables(sources) | {name: pa.concat_tables(one[name] for one in parties) for name in parties[0]}, folder)
+
+
+def _parties(
+    connection: DuckDBPyConnection, book: BookInputs, feeds: dict[str, Path], reference: Path | None, anew: bool
+) -> Tables:
+    namings = namings_in(connection, book, feeds)
+
+    def match() -> Tables:
+        return _tables(party_sources(connection, book, namings, reference))
+
+    return kept_or_matched(book, namings.facts(book), match, anew=anew)
 
 
 def prepare_settings(books: list[BookInputs], folder: Path) -> None:
     """For a run that starts from rows that are already cleaned. The other sources are empty."""
     folder.mkdir()
-    _write(_settings(books, FieldSources(books)), folder)
+    _write(_tables(_settings(books, FieldSources(books))), folder)
 
 
 def _settings(books: list[BookInputs], fields: FieldSources) -> dict[str, Records]:
@@ -150,11 +168,18 @@ def _settings(books: list[BookInputs], fields: FieldSources) -> dict[str, Record
     return sources
 
 
-def _write(sources: dict[str, Records], folder: Path) -> None:
-    for name, schema in SCHEMAS.items():
-        columns = list(zip(*sources[name], strict=True)) or [()] * len(schema)
-        arrays = [pa.array(column, kind) for column, kind in zip(columns, schema.values(), strict=True)]
-        pq.write_table(pa.table(arrays, names=list(schema)), folder / f"{name}.parquet")
+def _tables(sources: dict[str, Records]) -> Tables:
+    tables = {}
+    for name, records in sources.items():
+        columns = list(zip(*records, strict=True)) or [()] * len(SCHEMAS[name])
+        arrays = [pa.array(column, kind) for column, kind in zip(columns, SCHEMAS[name].values(), strict=True)]
+        tables[name] = pa.table(arrays, names=list(SCHEMAS[name]))
+    return tables
+
+
+def _write(tables: Tables, folder: Path) -> None:
+    for name, table in (_tables({name: [] for name in SCHEMAS}) | tables).items():
+        pq.write_table(table, folder / f"{name}.parquet")
 
 
 def _checked_rows(workspace: Workspace, delivery: Delivery) -> Path:

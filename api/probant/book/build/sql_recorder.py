@@ -1,20 +1,22 @@
 """A plugin of dbt-duckdb that leaves, in the run's folder, each statement that dbt sent and what it learnt from it."""
 
 import atexit
+import re
 from pathlib import Path
 from typing import Any
 
 from dbt.adapters.duckdb.plugins import BasePlugin
 
-from probant.book.build.compiled_sql import COMPILED, digest_of_answer, save
+from probant.book.build.recording import FILE, digest_of_answer, save
 
+_NEEDLESS = re.compile(r"(/\*.*?\*/)?\s*(BEGIN$|COMMIT$|DESCRIBE )", re.IGNORECASE)
 _STATEMENTS: list[list[Any]] = []
 
 
 class Plugin(BasePlugin):
     def initialize(self, plugin_config: dict[str, Any]) -> None:
         assert self.creds
-        atexit.register(save, Path(COMPILED).resolve(), self.creds.config_options or {}, _STATEMENTS)
+        atexit.register(save, Path(FILE).resolve(), self.creds.config_options or {}, _STATEMENTS)
 
     def modify_cursor(self, cursor: Any) -> Any:
         return _Cursor(cursor)
@@ -34,7 +36,8 @@ class _Cursor:
     def execute(self, sql: str, parameters: Any = None) -> "_Cursor":
         self._cursor.execute(sql, parameters)
         self._last = [sql, parameters, None]
-        if sql.upper() not in ("BEGIN", "COMMIT"):
+        # A contract that held is not checked again: the same SQL on the same sources gives the same columns.
+        if not _NEEDLESS.match(sql):
             _STATEMENTS.append(self._last)
         return self
 

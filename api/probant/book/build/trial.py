@@ -20,7 +20,7 @@ class Trial:
     def __init__(self, store: Store, policy: Policy) -> None:
         self._workspace = workspace = store.workspace
         books = gather_inputs(workspace, read_catalog(workspace), active_corrections(store), policy)
-        earlier = list_releases(workspace)
+        self._earlier = earlier = list_releases(workspace)
         self._entries = {one.date: entry for one in books if (entry := reusable_entry(workspace, one, earlier))}
         self.dates = [one.date for one in books]
         self.dates_to_build = [day for day in self.dates if day not in self._entries]
@@ -40,7 +40,7 @@ class Trial:
             if self._to_build:
                 stack.enter_context(self._workspace.lock("build"))
                 with naming_a_full_disk():
-                    made = build_dates(self._workspace, self._to_build, entries)
+                    made = build_dates(self._workspace, self._to_build, entries, self._earlier)
                 for entry in made.values():
                     stack.callback(shutil.rmtree, self._workspace.releases / "books" / entry.folder)
                 entries |= made

@@ -64,6 +64,7 @@ class BookEntry(BaseModel):
     placed: list[Placed] = []
     folder: str  # Under releases/books/, with one folder of Parquet files per mart.
     files: dict[str, Stamp]
+    recipes: dict[str, str] = {}  # By mart, a digest of all that went into it.
     deliveries: list[Delivery]
     reference: str | None  # The delivery of its list of counterparties.
     ledger: str | None = None  # That of its ledger.
