@@ -248,7 +248,7 @@ unit_tests:
       - input: ref('int_rows_judged')
         rows:
           - &row {feed_no: 1, part_no: 1, line: 2, rejections: '', amount: 10, value: 10, currency: EUR, reporting_rate: 1,
-                  is_malformed: false, is_excluded: false, is_currency_contradicted: false}
+                  is_malformed: false, is_excluded: false, is_currency_contradicted: false, is_suspect: true}
           - {<<: *row, line: 3, amount: -10, value: -10}
           - {<<: *row, line: 4, rejections: invalid_date}
           - {<<: *row, line: 5, rejections: unreadable_amount, amount: null, value: null}

@@ -90,20 +90,18 @@ def test_compiled_sql_gives_what_dbt_gives_until_a_data_test_fails(workspace, mo
         before = build(workspace, user="tests")
     assert "compiled earlier" in log.read_text()
     assert before.book().fetch("select max(exposure) as most from fct_exposures") == [{"most": 21}]
-    by_dbt = build(workspace, user="tests", full=True)
-    assert "compiled earlier" not in log.read_text()
-    assert marts(by_dbt) == marts(before)
 
     # A limit cleans no row again, and matches no name. A damaged mart is not taken over.
     workspace.policy_file.write_text(worked_book.POLICY.replace("1000 }", "1000, 2026-05-21 = 40 }"))
-    (workspace.releases / "books" / by_dbt.book().entry.folder / "fct_quality" / "0.parquet").write_bytes(b"gone")
+    (workspace.releases / "books" / before.book().entry.folder / "fct_quality" / "0.parquet").write_bytes(b"gone")
     with monkeypatch.context() as patch:
         patch.setattr(sources, "party_sources", None)
         edited = marts(build(workspace, user="tests"))
     made = set(re.findall(r"START (\w+)", log.read_text()))
-    assert "fct_large_exposures" in made and "int_duplicates" not in made
+    assert made & {"fct_large_exposures", "int_duplicates"} == {"fct_large_exposures"}
     before = build(workspace, user="tests", full=True)
-    assert edited == marts(before)
+    assert "compiled earlier" not in log.read_text()
+    assert marts(before) == edited
 
     parts_of = sources._parts_of
     monkeypatch.setattr(sources, "_parts_of", lambda *given: [(*one[:8], 9, *one[9:]) for one in parts_of(*given)])
