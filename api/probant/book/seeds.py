@@ -4,6 +4,7 @@ import csv
 from functools import cache
 
 from probant.book.project import DBT_PROJECT
+from probant.model.fields import Field
 
 
 def describe_reason(reason: str, language: str = "en") -> str:
@@ -13,6 +14,11 @@ def describe_reason(reason: str, language: str = "en") -> str:
 def code_of(field: str, spelling: str) -> str | None:
     """The code of a currency, country, sector or product, from any spelling that the models know."""
     return _spellings().get((field, " ".join(spelling.lower().split())))
+
+
+def known_value(field: Field, text: str) -> str | None:
+    """What a text stands for in a category: its code, or the value that the field declares."""
+    return code_of(field.name, text) or field.value_of(text)
 
 
 def region_of(country: str) -> str | None:

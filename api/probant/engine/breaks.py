@@ -7,12 +7,12 @@ from decimal import Decimal
 from typing import Literal, Self
 
 from probant.book.release.release import Book, Row
-from probant.book.seeds import code_of
+from probant.book.seeds import known_value
 from probant.engine.compiler.queries import run
 from probant.language.words import Words
 from probant.model.analysis import All, AnyOf, Condition, In, Not
 from probant.model.answer import Figure, Notice
-from probant.model.fields import PARTIES, Field, Fields, value_key
+from probant.model.fields import PARTIES, Fields, value_key
 from probant.model.plan import Plan
 
 BREAKS_TOLD = 5
@@ -115,7 +115,7 @@ def _holds(condition: Condition, values: Mapping[str, str | None], known: Fields
         # A name has many spellings, and what a break lacks may be anyone's.
         if not field or field.name in PARTIES or not (value := values.get(field.name)):
             return None
-        return value_key(value) in {value_key(_code(field, text)) for text in condition.in_}
+        return value_key(value) in {value_key(known_value(field, text) or text) for text in condition.in_}
     if isinstance(condition, Not):
         return None if (holds := _holds(condition.not_, values, known)) is None else not holds
     if isinstance(condition, All | AnyOf):
@@ -123,7 +123,3 @@ def _holds(condition: Condition, values: Mapping[str, str | None], known: Fields
         results = {_holds(one, values, known) for one in parts}
         return decisive if decisive in results else None if None in results else not decisive
     return None
-
-
-def _code(field: Field, text: str) -> str:
-    return field.value_of(text) or code_of(field.name, text) or text

@@ -6,7 +6,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
-from probant.book.release.directory import Counterparty, Directory
+from probant.book.release.directory import Directory
 from probant.book.release.release import Book, Release
 from probant.engine.compiler.binder import Binder
 from probant.engine.compiler.lines import Result, binder_for, require_fields, work_out
@@ -97,7 +97,7 @@ class Request:
         found = (
             Subject(text, text)
             if self.plan.is_for_a_newcomer and not self.directory.find(text)
-            else subject_in(self.book, self.directory, self.named(text), self.level)
+            else self.subject(text, self.book, self.level)
             for text in self.plan.subjects
         )
         return list({subject.key: subject for subject in found}.values())
@@ -124,12 +124,12 @@ class Request:
         """The day from which ages count."""
         return self.plan.date or self.today
 
-    @cached_property
+    @property
     def book_value(self) -> Decimal:
         return self.book.entry.total
 
-    def named(self, text: str) -> Counterparty:
-        return self.binder.named(text)
+    def subject(self, text: str, book: Book, level: str) -> Subject:
+        return subject_in(book, self.directory, self.binder.named(text), level)
 
     def book_at(self, day: date) -> Book:
         return self.binder.book_at(day)

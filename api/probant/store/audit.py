@@ -36,6 +36,9 @@ class Entry(NamedTuple):
             raise CheckFailedError(f"Audit entry {self.seq} was altered after it was written.", RESTORE)
         return json.loads(self.payload)
 
+    def signed(self) -> dict[str, Any]:
+        return {**self.content(), "author": self.actor, "made_at": self.at}
+
 
 _COLUMNS = ", ".join(Entry._fields)
 _ADD_ENTRY = f"insert into audit_entries ({_COLUMNS}) values (:{', :'.join(Entry._fields)})"

@@ -13,6 +13,7 @@ from probant.store.database import Store, Transaction
 
 MADE, WITHDRAWN = "correction", "correction_withdrawn"
 APPROVED, WITHDRAWAL_ASKED, WITHDRAWAL_REJECTED = "correction_approved", "withdrawal_asked", "withdrawal_rejected"
+_KINDS = (MADE, WITHDRAWN, APPROVED, WITHDRAWAL_ASKED, WITHDRAWAL_REJECTED)
 Kind = Literal[
     "set",
     "add",
@@ -110,7 +111,7 @@ def add_corrections(store: Store, changes: Sequence[Change], author: str) -> lis
     """Record all of them, or none."""
     held = {"needs_approval": True} if _needs_second_person(store) else {}
     with store.write() as connection:
-        first = _last(connection) + 1
+        first = _last(audit.find(connection, MADE)) + 1
         return [
             _correction(audit.append(connection, MADE, author, one.model_dump(exclude_none=True) | held, str(number)))
             for number, one in enumerate(changes, first)
@@ -157,18 +158,12 @@ def reject_corrections(
 
 def all_corrections(store: Store) -> list[Correction]:
     """Oldest first, withdrawn ones included."""
-    if not store.exists:
-        return []
-    with store.plain() as connection:
-        return _ledger(connection)
+    return _ledger(audit.entries_of(store, *_KINDS))
 
 
 def last_correction(store: Store) -> int:
     """Its number, or 0."""
-    if not store.exists:
-        return 0
-    with store.plain() as connection:
-        return _last(connection)
+    return _last(audit.entries_of(store, MADE))
 
 
 def standing_corrections(store: Store) -> list[Correction]:
@@ -196,12 +191,12 @@ def _needs_second_person(store: Store) -> bool:
     return store.workspace.policy().access.second_approver
 
 
-def _last(connection: Transaction) -> int:
-    return max((int(entry.ref or 0) for entry in audit.find(connection, MADE)), default=0)
+def _last(made: list[audit.Entry]) -> int:
+    return max((int(entry.ref or 0) for entry in made), default=0)
 
 
 def _one(connection: Transaction, correction_id: int) -> Correction:
-    for found in _ledger(connection, str(correction_id)):
+    for found in _ledger(audit.find(connection, *_KINDS, ref=str(correction_id))):
         return found
     raise NotFoundError(f"There is no correction {correction_id}.", "`probant correct list` shows them.")
 
@@ -225,16 +220,18 @@ def _awaiting(connection: Transaction, ids: Sequence[int], withdrawal: bool) -> 
     return found
 
 
-def _ledger(connection: Transaction, ref: str | None = None) -> list[Correction]:
-    made = {entry.ref: _correction(entry) for entry in audit.find(connection, MADE, ref=ref)}
-    for entry in audit.find(connection, WITHDRAWN, APPROVED, WITHDRAWAL_ASKED, WITHDRAWAL_REJECTED, ref=ref):
-        if entry.ref in made:
+def _ledger(entries: list[audit.Entry]) -> list[Correction]:
+    made: dict[str | None, Correction] = {}
+    for entry in entries:
+        if entry.kind == MADE:
+            made[entry.ref] = _correction(entry)
+        elif entry.ref in made:
             _amend(made[entry.ref], entry)
     return list(made.values())
 
 
 def _amend(correction: Correction, entry: audit.Entry) -> None:
-    signed, asked = _signed(entry), correction.withdrawal_asked
+    signed, asked = entry.signed(), correction.withdrawal_asked
     correction.withdrawal_asked = Withdrawal.model_validate(signed) if entry.kind == WITHDRAWAL_ASKED else None
     if entry.kind == WITHDRAWN:
         correction.withdrawal = Withdrawal.model_validate(signed)
@@ -245,8 +242,4 @@ def _amend(correction: Correction, entry: audit.Entry) -> None:
 
 
 def _correction(entry: audit.Entry) -> Correction:
-    return Correction.model_validate(_signed(entry) | {"id": entry.ref})
-
-
-def _signed(entry: audit.Entry) -> dict[str, object]:
-    return {**entry.content(), "author": entry.actor, "made_at": entry.at}
+    return Correction.model_validate(entry.signed() | {"id": entry.ref})

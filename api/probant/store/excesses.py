@@ -12,6 +12,7 @@ from probant.store.corrections import Approval, Withdrawal, is_same_person
 from probant.store.database import Store, Transaction
 
 MADE, APPROVED, WITHDRAWN = "excess", "excess_approved", "excess_withdrawn"
+_KINDS = (MADE, APPROVED, WITHDRAWN)
 
 
 class Terms(BaseModel):
@@ -81,10 +82,7 @@ def withdraw_excess(store: Store, number: int, author: str, reason: str) -> Exce
 
 def all_excesses(store: Store) -> list[Excess]:
     """Oldest first, withdrawn ones included."""
-    if not store.exists:
-        return []
-    with store.plain() as connection:
-        return _register(connection)
+    return _register(audit.entries_of(store, *_KINDS))
 
 
 def _require(text: str, what: str) -> None:
@@ -93,15 +91,15 @@ def _require(text: str, what: str) -> None:
 
 
 def _one(connection: Transaction, number: int) -> Excess:
-    for found in _register(connection, str(number)):
+    for found in _register(audit.find(connection, *_KINDS, ref=str(number))):
         return found
     raise NotFoundError(f"There is no excess {number}.", "`probant excess list` shows them.")
 
 
-def _register(connection: Transaction, ref: str | None = None) -> list[Excess]:
+def _register(entries: list[audit.Entry]) -> list[Excess]:
     made: dict[str | None, Excess] = {}
-    for entry in audit.find(connection, MADE, APPROVED, WITHDRAWN, ref=ref):
-        signed = entry.content() | {"author": entry.actor, "made_at": entry.at}
+    for entry in entries:
+        signed = entry.signed()
         if entry.kind == MADE:
             made[entry.ref] = Excess.model_validate(signed | {"id": entry.ref})
         elif entry.kind == APPROVED:

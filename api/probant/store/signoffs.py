@@ -43,4 +43,4 @@ def standing_signoffs(store: Store) -> dict[datetime.date, Signoff]:
 
 
 def _signoff(entry: audit.Entry) -> Signoff:
-    return Signoff.model_validate(entry.content() | {"author": entry.actor, "made_at": entry.at, "entry": entry.seq})
+    return Signoff.model_validate(entry.signed() | {"entry": entry.seq})

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from probant.book.release.directory import Counterparty
 from probant.book.release.release import Book, Release
-from probant.book.seeds import code_of
+from probant.book.seeds import known_value
 from probant.engine.compiler.queries import run
 from probant.engine.compiler.relations import DEAL_KEY, FAMILY
 from probant.engine.compiler.scope import (
@@ -149,11 +149,7 @@ class Binder:
         else:
             known = {value for one in books.values() for value in one.values.get(subject.name, ())}
             known |= {source for one in books.values() for source in one.sources if subject.name == "source"}
-            code = (
-                text
-                if text in known and subject.origin == "core"
-                else code_of(subject.name, text) or subject.value_of(text)
-            )
+            code = text if text in known and subject.origin == "core" else known_value(subject, text)
             if subject.dimension and self.release.is_upgraded:  # It holds their values as they were typed.
                 code = None
             found = [code] if code else sorted(value for value in known if plain(value) == plain(text.strip()))

@@ -77,7 +77,7 @@ class Deal:
         if not named and self.is_newcomer:
             return None
         own = request.directory.bearer_of(self.subject.key) if not self.is_newcomer else None
-        groups = [one for one in (own, request.named(str(named)) if named else None) if one]
+        groups = [one for one in (own, request.binder.named(str(named)) if named else None) if one]
         found = [subject_in(request.book, request.directory, one, "group") for one in groups]
         if found[0].key != found[-1].key:
             raise Refused(

@@ -16,7 +16,6 @@ from probant.engine.limits.sums import Sums, hull
 from probant.engine.limits.unplaced import row_of_nobody, rows_of_breaks
 from probant.engine.refusal import Refused
 from probant.engine.request import Request
-from probant.engine.subjects import subject_in
 from probant.engine.verdicts import verdict_of
 from probant.model.analysis import Having
 from probant.model.errors import InputError
@@ -172,7 +171,7 @@ class Rule:
         if key.name not in PARTIES:
             return self.request.binder.values_meant(key, text)
         directory = self.request.directory
-        return [directory.bearer_of(subject_in(self.book, directory, self.request.named(text), key.name).key).key]
+        return [directory.bearer_of(self.request.subject(text, self.book, key.name).key).key]
 
     def _unseen(self, ids: Ids) -> Iterator[tuple[str, Callable[[Sums], Sums]]]:
         """What is outside a line's range and may yet be its own, by the cause that a verdict then names."""

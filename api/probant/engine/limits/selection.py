@@ -10,7 +10,6 @@ from probant.engine.limits.rules import Rule, rules_in_force
 from probant.engine.limits.wording import rule_name
 from probant.engine.refusal import Refused
 from probant.engine.request import Request
-from probant.engine.subjects import subject_in
 from probant.model.analysis import Analysis, Condition, Count, In, all_of
 from probant.model.fields import PARTIES
 from probant.model.folding import fold
@@ -103,7 +102,7 @@ def _built_in_asked(request: Request) -> list[str]:
 def _party_lines(request: Request, book: Book, name: str, most: int) -> list[LimitLine]:
     plan, numbers = request.plan, None
     if plan.subjects:
-        subjects = (subject_in(book, request.directory, request.named(one), request.level) for one in plan.subjects)
+        subjects = (request.subject(one, book, request.level) for one in plan.subjects)
         kin = relatives(book, request.level, (one.number for one in subjects if one.number is not None))
         numbers = kin[name if name in PARTIES else "group"]
     is_alone = "counterparty" not in _built_in_asked(request)

@@ -11,6 +11,7 @@ from probant.model.folding import fold
 from probant.model.policy import Policy
 from probant.model.policy.fields import Declaration
 from probant.web.roles import needs
+from probant.web.ui.addresses import latest_values
 from probant.web.ui.policy_forms import lines, proposing
 from probant.web.views import service
 from probant.workflows.policy.draft import Setting, setting
@@ -22,7 +23,7 @@ blueprint = Blueprint("fields", __name__, url_prefix="/policy/fields")
 @blueprint.get("")
 @needs("reader")
 def page(error: InputError | None = None) -> str:
-    policy, values = service().workspace.policy(), _values()
+    policy, values = service().workspace.policy(), latest_values()
     declared = {policy.all_fields[name].name: one for name, one in policy.fields.items()}
     fields = [
         one
@@ -48,7 +49,9 @@ def form(error: InputError | None = None) -> str:
         "typed": request.form if "values" in request.form else typed,
         "unread": _unread(policy),
     }
-    return render_template("policy/field.html", values=_values().get(field.name if field else ""), error=error, **shown)
+    return render_template(
+        "policy/field.html", values=latest_values().get(field.name if field else ""), error=error, **shown
+    )
 
 
 @blueprint.post("/edit")
@@ -81,10 +84,6 @@ def propose() -> ResponseReturnValue:
 def _key(name: str, policy: Policy) -> str:
     """As the policy spells it."""
     return next((one for one in policy.fields if fold(one) == fold(name)), name)
-
-
-def _values() -> dict[str, list[str]]:
-    return release.book().entry.values if (release := service().release_if_any()) else {}
 
 
 def _unread(policy: Policy) -> list[str]:

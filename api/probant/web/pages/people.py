@@ -11,7 +11,7 @@ from probant.store.tokens import Token, all_tokens, revoke_tokens
 from probant.web.roles import needs
 from probant.web.sign_in import signed_in
 from probant.web.ui import join_navigation
-from probant.web.ui.addresses import paging_of
+from probant.web.ui.addresses import latest_values, paging_of
 from probant.web.ui.policy_forms import changed, proposing, rows
 from probant.web.ui.signing import is_nameless, signer
 from probant.web.views import service
@@ -27,7 +27,7 @@ _MOST_DAYS = 36_500
 def page(error: InputError | None = None) -> str:
     tokens = sorted(all_tokens(service().store), key=lambda one: (one.state != "active", one.name.casefold()))
     policy = service().workspace.policy()
-    values = _values()
+    values = latest_values()
     limiting = [name for name in policy.all_fields if limiting_field(name, policy.all_fields)]
     shown = {"tokens": tokens, "paging": paging_of(tokens), "roles": ROLES, "only": [*rows("field", "value")]}
     return render_template("people.html", policy=policy, values=values, limiting=limiting, error=error, **shown)
@@ -78,12 +78,8 @@ def propose() -> ResponseReturnValue:
     return proposing(lambda: changed("access", second_approver=request.form.get("second_approver") == "yes"), page)
 
 
-def _values() -> dict[str, list[str]]:
-    return release.book().entry.values if (release := service().release_if_any()) else {}
-
-
 def _unknown(token: Token) -> list[str]:
     """Values that no row holds yet, which may be slips."""
-    known = {name: set(map(value_key, values)) for name, values in _values().items()}
+    known = {name: set(map(value_key, values)) for name, values in latest_values().items()}
     only = token.clearance.only
     return [one for name, values in only for one in values if name in known and value_key(one) not in known[name]]

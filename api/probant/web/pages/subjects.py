@@ -8,6 +8,7 @@ from probant.book.release.directory import Counterparty
 from probant.book.release.release import Book, Release
 from probant.engine.subjects import subject_in
 from probant.model.errors import NotFoundError
+from probant.model.fields import PARTIES
 from probant.model.plan import CATEGORIES, Intent, Plan
 from probant.web.roles import needs
 from probant.web.ui import join_navigation
@@ -27,7 +28,6 @@ from probant.workflows.browsing.trends import subject_trend
 
 blueprint = Blueprint("subjects", __name__)
 join_navigation(blueprint, "listing", "subjects.link", order=12, is_dated=True)
-_LEVELS = ("counterparty", "group")
 _ROWS_TO_FIX = 8
 
 
@@ -35,7 +35,7 @@ _ROWS_TO_FIX = 8
 @needs("reader", own_rows=True)
 def listing() -> str:
     release, book = chosen_book()
-    level, standing = one_of("level", _LEVELS) or "counterparty", one_of("standing", STANDINGS)
+    level, standing = one_of("level", PARTIES) or "counterparty", one_of("standing", STANDINGS)
     search, offset = request.args.get("q", "")[:200], whole_number("offset")
     threshold = _threshold()
     counts = count_standings(book, level, threshold, search)

@@ -44,6 +44,11 @@ def chosen_book() -> tuple[Release, Book]:
     return release, release.book(day_in(request.args.get("date", "")))
 
 
+def latest_values() -> dict[str, list[str]]:
+    """By field, those that the latest book holds."""
+    return release.book().entry.values if (release := service().release_if_any()) else {}
+
+
 def day_in(text: str) -> date | None:
     try:
         return date.fromisoformat(text) if text else None

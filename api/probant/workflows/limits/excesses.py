@@ -12,7 +12,6 @@ from probant.engine.limits.rules import Rule, rules_in_force
 from probant.engine.limits.wording import title
 from probant.engine.refusal import Refused
 from probant.engine.request import Request
-from probant.engine.subjects import subject_in
 from probant.language.words import words_in
 from probant.model.analysis import Text, Value
 from probant.model.answer import ExcessState, Figure, Number
@@ -107,7 +106,7 @@ def _line_of(request: Request, excess: Excess) -> LimitLine | None:
 
 
 def _party_line(request: Request, level: str, name: str) -> LimitLine | None:
-    subject = subject_in(request.book, request.directory, request.named(name), level)
+    subject = request.subject(name, request.book, level)
     numbers = [] if subject.number is None else [subject.number]
     return next(iter(party_lines(request.book, level, numbers=numbers, with_lone_groups=True)), None)
 

@@ -92,7 +92,7 @@ def all_edits(store: Store) -> list[Edit]:
     """Oldest first."""
     edits: dict[str | None, Edit] = {}
     for entry in audit.entries_of(store, MADE, APPROVED, REJECTED):
-        signed = entry.content() | {"author": entry.actor, "made_at": entry.at}
+        signed = entry.signed()
         if entry.kind == MADE:
             edits[entry.ref] = Edit.model_validate(signed | {"id": entry.ref})
         elif entry.kind == APPROVED:

@@ -15,16 +15,15 @@ from probant.book.release.limited.marts import statements
 from probant.book.release.limited.policy import narrowed, policy_within
 from probant.book.release.manifest import EXAMPLE_NAMES, BookEntry, Manifest
 from probant.book.release.release import Release, schema_of
-from probant.book.seeds import code_of
+from probant.book.seeds import code_of, known_value
 from probant.model.clearance import Clearance, limiting_field
 from probant.model.errors import ForbiddenError, InputError
-from probant.model.fields import Field, value_key
+from probant.model.fields import PARTIES, Field, value_key
 from probant.model.folding import plain
 from probant.model.plan import Plan
 from probant.model.policy import Policy
 from probant.model.units import is_year
 
-_PARTIES = ("counterparty", "group")
 _NAMED = "select unnest([counterparty_no, guarantor_no, collateral_issuer_no]) from fct_rows"
 _LARGEST = f"""
     select name from fct_subject_totals where level = 'counterparty' and rows_kept > 0
@@ -107,7 +106,7 @@ class LimitedRelease(Release):
         if cursor.execute("from rivals limit 1").fetchone():
             rows = f"from ({rows}) anti join rivals using (source, part_no, line) union all from rivals"
         rows = f"select * replace (null::varchar as shared_with) from ({rows})"
-        cleared = tuple(text for name, texts in self.clearance.only if name in _PARTIES for text in texts)
+        cleared = tuple(text for name, texts in self.clearance.only if name in PARTIES for text in texts)
         cursor.execute(f"""
             create view fct_rows as {rows};
             create table named as {self._numbers(day, cleared)} union {_NAMED};
@@ -132,9 +131,9 @@ class LimitedRelease(Release):
         """No row passes if its cell is blank."""
         field = limiting_field(name, self.policy.all_fields)
         assert field
-        if field.name in _PARTIES:
+        if field.name in PARTIES:
             return f"{field.column} in ({self._numbers(day, texts)})"
-        wanted = {value_key(_code(field, text)) for text in texts}
+        wanted = {value_key(known_value(field, text) or text) for text in texts}
         held = cursor.sql(f"select distinct {field.column} from {self._stored(day, 'fct_rows')}").fetchall()
         values = [literal(str(one)) for (one,) in held if one is not None and value_key(str(one)) in wanted]
         return f"{field.column} in ({', '.join(values)})" if values else "false"
@@ -154,11 +153,11 @@ class LimitedRelease(Release):
         field = self.policy.all_fields.for_filter(name)
         if field is None:
             return False
-        if field.name in _PARTIES:
+        if field.name in PARTIES:
             return bool(self.directory.find(text))
         if field.name in ("source", "deal"):
             return self._holds(field, text)
-        code, books = _code(field, text), self.manifest.books.values()
+        code, books = known_value(field, text) or text, self.manifest.books.values()
         if (
             not field.is_category
             or is_year(field)
@@ -193,7 +192,3 @@ class LimitedRelease(Release):
     def _run(self, cursor: duckdb.DuckDBPyConnection, day: date, template: str, **arguments: object) -> None:
         dimensions = self._whole.columns_in(self._whole.manifest.books[day], "fct_category_totals")
         cursor.execute(statements(template, self.policy.all_fields, dimensions, **arguments))
-
-
-def _code(field: Field, text: str) -> str:
-    return code_of(field.name, text) or field.value_of(text) or text

@@ -90,6 +90,8 @@ def crossed(basis: Basis, answer: Answer, listed: Table) -> list[Table]:
     matrices = []
     for at, measure in enumerate(listed.columns[2:]):
         cells = ((row.label, [grid.cell(row, one, at) for one in across]) for row in down)
-        rows: list[list[Cell]] = [[label, *(one and Ranged.of(one.figure) for one in line)] for label, line in cells]
+        rows: list[list[Cell]] = [
+            [label, *(Ranged.of(one.figure) if one else None for one in line)] for label, line in cells
+        ]
         matrices.append(Table("", f"{listed.title} · {measure.title}", columns, rows, "" if at else listed.note))
     return [*matrices, replace(listed, printed=0)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from probant.book.release.release import Book, Release
-from probant.book.seeds import code_of
+from probant.book.seeds import known_value
 from probant.model.errors import InputError
 from probant.model.fields import Field, Fields, value_key
 from probant.store.corrections import Change
@@ -64,10 +64,6 @@ def change_for(decision: Decision, fields: Fields) -> Change:
     is_itself = value_key(text) == value_key(meant) and not field.order
     value = " ".join(meant.split()) if is_itself and not known_value(field, meant) else category_value(field, meant)
     return Change(kind="map_value", field=field.name, text=" ".join(text.split()), value=value, reason=decision.reason)
-
-
-def known_value(field: Field, text: str) -> str | None:
-    return field.value_of(text) or code_of(field.name, text)
 
 
 def category_value(field: Field, text: str) -> str:
