@@ -56,6 +56,7 @@ def test_a_grant_is_found_among_boilerplate():
         ("audit", "The Provider shall inspect and audit the Customer's branches."),
         ("audit", "Les locaux du Client sont ouverts à toute inspection et à tout audit du Prestataire."),
         ("authorities", "Cooperation with the competent and resolution authorities."),
+        ("services", 'Between Acme Hosting Ltd (the "Provider") and Elm Bank plc (the "Customer").'),
         ("audit", "Either side may show this contract to the firm that audits its accounts."),
         ("audit", "We are entitled to inspect your installations and audit how many seats you use."),
         ("audit", "Chaque partie est libre de transmettre ces informations à ses auditeurs externes."),

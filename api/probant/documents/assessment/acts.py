@@ -78,6 +78,7 @@ _DEFINITION = re.compile(
     r"|(?:\w+ ){0,3}(?:personnel|staff|representatives) (?:\w+ ){0,2}(?:includes?|comprend|inclut)\b"
     r"|(?:a )?references? to"
 )
+_INTRODUCES = re.compile(rf"(?:by and )?(?:between|entre) .*{_PARTY} .*\b(?:and|et) .*{_PARTY}$")
 _GLOSSED = re.compile(r"\s*[\"“«][^\"“«»”]{1,40}[\"”»]\s*[:–—]")
 _RECORD = re.compile(  # Of what was achieved, which promises nothing.
     r"\b(?:(?:last|past|previous|preceding|prior|recent) (?:\w+ )?(?:year|quarter|month)s?|to date|so far|historic\w*"
@@ -135,7 +136,8 @@ def acts_in(clause: Clause, before: Clause | None, earlier: Act | None, *, goes_
 
 
 def defines(clause: Clause) -> bool:
-    return bool(_DEFINITION.match(clause.words) or _GLOSSED.match(clause.text))
+    """A term, or who the parties are."""
+    return bool(_DEFINITION.match(clause.words) or _INTRODUCES.match(clause.words) or _GLOSSED.match(clause.text))
 
 
 def _is_a_record(clause: Clause) -> bool:
