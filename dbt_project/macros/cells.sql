@@ -22,6 +22,11 @@
     concat_ws(','{% for name, holds in conditions.items() %}, case when {{ holds }} then '{{ name }}' end{% endfor %})
 {%- endmacro %}
 
+{# The same, and quicker where few rows have any. #}
+{% macro rare_names_where(conditions) -%}
+    case when ({{ conditions.values() | join(') or (') }}) then {{ names_where(conditions) }} else '' end
+{%- endmacro %}
+
 {# What a row's flags cost. The policy has one column per flag. #}
 {% macro penalty_of(flags) -%}
     ({% for name, holds in flags.items() -%}

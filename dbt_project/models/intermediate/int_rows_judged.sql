@@ -55,7 +55,7 @@ valued as (
 
 select
     valued.*,
-    case when ({{ reasons.values() | join(') or (') }}) then {{ names_where(reasons) }} else '' end as rejections,
+    {{ rare_names_where(reasons) }} as rejections,
     {{ names_where(dict(flags, possible_total='total_doubt is not null', rule_flagged='is_rule_flagged')) }} as own_flags,
     {{ penalty_of(flags) }} as own_penalty,
     valued.is_exempt_unreadable

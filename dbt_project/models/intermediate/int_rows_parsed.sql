@@ -56,7 +56,10 @@ cells as (
     from exposures
     where not exists (
         select 1 from suspects
-        where exposures.feed_no = suspects.feed_no and exposures.part_no = suspects.part_no and exposures.line = suspects.line
+        where
+            exposures.feed_no = suspects.feed_no
+            and exposures.part_no = suspects.part_no
+            and exposures.line = suspects.line
     )
 
     union all

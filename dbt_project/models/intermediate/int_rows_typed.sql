@@ -62,8 +62,8 @@ own as (
         {% endfor -%}
         coalesce(exempt_cells.value = 'yes', false) as is_exempt,
         coalesce(exempt_cells.is_unreadable, false) as is_exempt_unreadable,
-        {{ names_where(unreadable) }} as unreadable_fields,
-        {{ names_where(unmapped) }} as unmapped_fields
+        {{ rare_names_where(unreadable) }} as unreadable_fields,
+        {{ rare_names_where(unmapped) }} as unmapped_fields
     from parsed
     left join listed on parsed.book_date = listed.book_date and parsed.counterparty_no = listed.counterparty_no
     {% for field in read + [{'column': 'exempt', 'type': 'category', 'in_rows': true}] if field.in_rows -%}

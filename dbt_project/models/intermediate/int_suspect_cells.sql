@@ -4,19 +4,13 @@
 {% set telling = ['feed_no', 'counterparty', 'counterparty_id', 'lei', 'amount', 'other'] + landed_fields %}
 with
 
-exposures as (
-
-    select * from {{ ref('stg_exposures') }}
-
-),
-
 parts as (
 
     select * from {{ ref('stg_parts') }}
 
 ),
 
--- Rows that can be duplicates share a likeness.
+-- Rows that can be duplicates share a likeness. Each pass reads them itself: a step that both shared would be held whole.
 likenesses as (
 
     select
@@ -66,6 +60,6 @@ select
     exposures.*,
     {{ deal_id }} as deal_id,
     suspects.may_be_duplicate
-from exposures
+from {{ ref('stg_exposures') }} as exposures
 inner join suspects
     on exposures.feed_no = suspects.feed_no and exposures.part_no = suspects.part_no and exposures.line = suspects.line

@@ -94,7 +94,8 @@ fated as (
         on
             judged.book_date = shared.book_date
             and judged.source = shared.source
-            and (case when judged.is_suspect and judged.rejections = '' then judged.counterparty_no end) = shared.counterparty_no
+            and (case when judged.is_suspect and judged.rejections = '' then judged.counterparty_no end)
+            = shared.counterparty_no
             and judged.exposure_id = shared.exposure_id
     left join resaved on judged.feed_no = resaved.feed_no and judged.part_no = resaved.part_no and judged.line = resaved.line
     left join lapses on judged.feed_no = lapses.feed_no and judged.part_no = lapses.part_no and judged.line = lapses.line

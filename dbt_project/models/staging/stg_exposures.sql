@@ -41,7 +41,7 @@ select
         else try_cast(corrections.{{ field }} as decimal(21, 6))
     end as corrected_{{ field }},
     {% endfor -%}
-    case when restated.amount_cell is null then landed.amount else restated.amount_cell end as amount_as_typed,
+    coalesce(restated.amount_cell, landed.amount) as amount_as_typed,
     -- The typed symbol still speaks unless a steward has settled what it contradicted.
     corrections.currency is null and (corrections.amount is null or landed.currency is null) as is_symbol_heard,
     landed.other,
