@@ -145,3 +145,51 @@ def test_no_word_is_lost_between_a_text_and_its_passages(lines):
         )
     kept = " ".join([parsed.metadata.title, *(f"{one.parents} {one.heading} {one.text}" for one in parsed.sections)])
     assert all(word in kept for word in text.replace("#", " ").split())
+
+
+def words(data, name):
+    return " ".join(section.text for section in read_bytes(data, name).sections).split()
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", "It may ~~never\nagain~~ audit."),
+        ("a.html", "<p>It may <del>never</del> <s>again</s> <i style='text-decoration: line-through'>so</i> audit."),
+    ],
+)
+def test_struck_words_are_left_out(name, text):
+    assert words(text.encode(), name) == ["It", "may", "audit."]
+
+
+def test_word_leaves_out_struck_words_and_keeps_a_tracked_insertion_in_a_table():
+    document = docx.Document()
+    paragraph = document.add_paragraph("It may ")
+    paragraph.add_run("never ").font.strike = True
+    paragraph.add_run("audit.").font.strike = False
+    cell = document.add_table(1, 1).cell(0, 0).paragraphs[0]
+    cell.add_run("It shall ")
+    cell._p.append(inserted := docx.oxml.OxmlElement("w:ins"))
+    inserted.append(cell.add_run("not.")._r)
+    document.save(data := io.BytesIO())
+    assert words(data.getvalue(), "a.docx") == ["It", "may", "audit.", "It", "shall", "not."]
+
+
+@pytest.mark.parametrize(
+    ("drawing", "is_struck"),
+    [
+        ("50 783 m 150 783 l S", True),
+        ("50 783 100 0.5 re f", True),
+        ("50 779 m 150 779 l S", False),  # An underline.
+        ("20 783 m 500 783 l S", False),  # A rule across the page.
+        ("50 783 100 20 re f", False),
+    ],
+)
+def test_a_pdf_leaves_out_what_a_line_is_drawn_through(drawing, is_struck):
+    writer = PdfWriter(io.BytesIO(pdf(["x"])))
+    stream = ContentStream(None, None)
+    text = "BT /F 10 Tf 50 800 Td (The fees are due each month.) Tj 0 -20 Td (It may ) Tj 40 0 Td (audit.) Tj ET"
+    stream.set_data(f"{text} {drawing}".encode())
+    writer.pages[0].replace_contents(stream)
+    writer.write(data := io.BytesIO())
+    assert words(data.getvalue(), "a.pdf")[6:] == ([] if is_struck else ["It", "may", "audit."])

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -47,7 +48,7 @@ def evidence_by_rules(profile: Profile, statements: Sequence[Quote], recogniser:
     found = evidence_by_cues(list(rules.values()), sentences)
     clauses = list(_scored(sentences, recogniser)) if recogniser.criteria else []
     for index, name in enumerate(recogniser.criteria):
-        found[name] = list(_evidence(rules[name], index, clauses)) or as_hints(found[name], ("against",))
+        found[name] = _evidence(rules[name], index, clauses, recogniser) or as_hints(found[name], ("against",))
     return found
 
 
@@ -59,18 +60,47 @@ def _scored(sentences: Sequence[Sentence], recogniser: Recogniser) -> Iterator[_
             yield _Scored(sentence, one, own, whole)
 
 
-def _evidence(rule: Rule, index: int, clauses: Sequence[_Scored]) -> Iterator[Evidence]:
+def _evidence(rule: Rule, index: int, clauses: Sequence[_Scored], recogniser: Recogniser) -> list[Evidence]:
     """The likeliest sentences first, each by its clause that is most about the criterion."""
     places = [n for n, one in enumerate(clauses) if max(one.own.subject[index], one.whole.subject[index]) > _MENTION]
-    seen, doubt = set(), min(_MOST_DOUBT, _DOUBT * np.log2(max(1, len(clauses) / _SHORT)))
+    doubt = min(_MOST_DOUBT, _DOUBT * np.log2(max(1, len(clauses) / _SHORT)))
+    stances: dict[Quote, Stance] = {}
+    unsure = set()
     for place in sorted(places, key=lambda place: -clauses[place].own.subject[index]):
         one = clauses[place]
-        if one.sentence.quote not in seen:
-            seen.add(one.sentence.quote)
+        if one.sentence.quote not in stances:
             stance = _stance(rule, index, one, doubt)
             taken_back = (_taken_back(index, one, after) for after in clauses[place + 1 : place + 1 + _NEXT])
             stance = next(filter(None, taken_back), stance) if stance == "for" else stance
-            yield Evidence(quote=one.sentence.quote, stance=stance, found_by="rules")
+            is_read = rule.is_in_full(one.sentence) or recogniser.is_familiar(one.sentence.text, stance)
+            stances[one.sentence.quote] = "mention" if one.sentence.is_void and stance != "against" else stance
+            if not (is_read and rule.has_what_it_needs(one.sentence)):
+                unsure.add(one.sentence.quote)
+    sure: dict[Quote, Stance] = {
+        quote: "mention" if quote in unsure and one != "against" else one for quote, one in stances.items()
+    }
+    if rule.criterion.essential and "for" in sure.values():  # What could not grant may still limit.
+        grants = {quote for quote in sure if sure[quote] == "for"}
+        limits = [*(quote for quote in stances if stances[quote] == "weak"), *_limits(rule, index, clauses, grants)]
+        sure |= {quote: "weak" for quote in limits if sure.get(quote) != "against"}
+    return [Evidence(quote=quote, stance=stance, found_by="rules") for quote, stance in sure.items()]
+
+
+def _limits(rule: Rule, index: int, clauses: Sequence[_Scored], grants: set[Quote]) -> Iterator[Quote]:
+    for number, group in groupby(clauses, lambda one: one.sentence.number):  # A schedule may count anew.
+        run = list(group)
+        has_a_grant = bool(number) and any(one.sentence.quote in grants for one in run)
+        yield from (one.sentence.quote for one in run if _narrows(rule, index, one, is_in_its_clause=has_a_grant))
+
+
+def _narrows(rule: Rule, index: int, one: _Scored, *, is_in_its_clause: bool) -> bool:
+    """A limit on an essential grant may stand anywhere. In the grant's own clause, it need not name it."""
+    subject, others = one.own.subject[index], np.delete(one.own.subject, index).max(initial=_MENTION)
+    is_named = rule.is_named_in(one.sentence) or subject > _SUBJECT
+    if one.sentence.is_void or rule.is_about_something_else(one.sentence) or others > max(subject, _SUBJECT):
+        return False
+    leans = subject > _SUBJECT and max(one.own.reserved, one.own.denied) > _TAKES_BACK
+    return leans or ((is_named or is_in_its_clause) and rule.is_reserved(one.reading.clause))
 
 
 def _stance(rule: Rule, index: int, one: _Scored, doubt: float) -> Stance:
@@ -88,7 +118,7 @@ def _stance(rule: Rule, index: int, one: _Scored, doubt: float) -> Stance:
     if own.reserved > leaning:
         return "mention" if binding == "wrong" and (is_essential or subject < _PLAINLY) else "weak"
     bar = _GRANT[binding] + max(doubt, is_essential * _ESSENTIAL[worded == "for" and binding == "right"])
-    if grant < bar or _is_a_caption(one, is_essential) or not rule.has_what_it_needs(one.sentence):
+    if grant < bar or _is_a_caption(one, is_essential):
         return "mention"
     return "weak" if rule.is_reserved(clause) else "for"
 

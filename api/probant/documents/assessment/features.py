@@ -13,29 +13,7 @@ from probant.documents.assessment.linear import Row
 
 _WEIGHTS = {"stem": 1.0, "pair": 1.2, "spelling": 1.3, "scope": 1.0, "list": 0.6, "heading": 0.4}
 _BREAK = re.compile(r";|\b(?:but|mais)\b")
-_NOT = frozenset(
-    [
-        "not",
-        "no",
-        "never",
-        "none",
-        "neither",
-        "nor",
-        "nothing",
-        "cannot",
-        "t",
-        "ne",
-        "n",
-        "pas",
-        "aucun",
-        "aucune",
-        "nul",
-        "nulle",
-        "ni",
-        "jamais",
-        "rien",
-    ]
-)
+_NOT = re.compile(r"not?|never|none|neither|nor|nothing|cannot|t|ne?|pas|aucune?|nul(?:le)?|ni|jamais|rien")
 _MOODS = dict.fromkeys(
     ["shall", "will", "must", "undertakes", "agrees", "doit", "devra", "engage"], "must"
 ) | dict.fromkeys(["may", "can", "entitled", "peut", "pourra", "peuvent", "pourront", "pouvez", "pouvons"], "may")
@@ -80,7 +58,7 @@ class Features:
             found["pair"].add(_hash(f"{before} {word.stem}"))
             for one in (word.stem, *word.lists) if len(text) > 3 else ():
                 found["scope"].update(_hash(f"{scope}|{one}") for scope in (party + mood + denial, denial) if scope)
-            before, mood, denial = word.stem, mood or _MOODS.get(text, ""), "!" if text in _NOT else denial
+            before, mood, denial = word.stem, mood or _MOODS.get(text, ""), "!" if _NOT.fullmatch(text) else denial
             party = party or (text if re.fullmatch(r"party\w+", text) else "")
 
     def _read_word(self, word: str) -> _Word:

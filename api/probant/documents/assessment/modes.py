@@ -51,11 +51,13 @@ _IDLE = re.compile(
     r"\b(?:advised|encouraged|invited|recommended|urged|conseillee?|recommandee?|invitee?|a chacun)\b|"
     r"\b(?:(?:may|can) (?:_+ )?(?:request|ask|propose|purchase|buy|rely(?! on (?:sub|third|other)))"
     r"|(?:peut|pourra) (?:demander|solliciter|proposer|acheter|souscrire)|intends?|plans to"
+    r"|should|would|ought|(?:dev|pour)rai(?:en)?t"
     r"|hopes?|expects?|consider|discuss|negotiate|explore|study|recommends?|encourages?|invoice|charge for|envisage\w*"
     r"|etudie\w*|discute\w*|negocie\w*|recommande|invite|refers?|regrets?|asks? for|wish\w*|wants?|souhaite|facture"
     r"|facturera|prevoit de|se rapprocheront|fer\w+ l objet de (?:nego|disc)\w+|was|were|had"
     r"|used to|formerly|previously|no longer|would"
-    r"|did|(?:has|have) (?:\w+ly |already |been )?(?!unfe|unim|unhi|unco|unre|unli|impl|estab|adop|appoint|docum|test"
+    r"|did|(?:has|have) (?:\w+ly |already |always |in the past |been )?"
+    r"(?!unfe|unim|unhi|unco|unre|unli|impl|estab|adop|appoint|docum|test"
     r"|deta)\w+ed|underwent"
     r"|(?:a|ont) (?:deja )?(?:ete|fait|pu|subi|demande|souhaite|sollicite|participe|coopere|realise|audite|suivi|mene"
     r"|procede|atteint|affiche)|s est|historically|(?:et|av|dev|pouv)ai(?:en)?t|aims?|vise|decides?|se reserve de"
@@ -64,7 +66,7 @@ _IDLE = re.compile(
 )
 _PAST = re.compile(
     r" ?(?:\w+ly |also |then |first |once )?(?:\w{3,}ed|took|gave|made|sought|held|ran|kept|told"
-    r"|\w{2,}[^rf\W]ai(?:en)?t) "
+    r"|(?!\w*connait)\w{2,}[^rf\W]ai(?:en)?t) "
     r"(?!staff|employees|pers)"
 )
 _LEAD = 5  # Words from the first verb, in which its mode shows.

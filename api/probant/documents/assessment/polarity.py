@@ -77,6 +77,7 @@ _HEDGE = one_of(
     " | where feasible | aims to | visons | try to | strive* | may consider | to be agreed | indicative | efforc*"
     " | meilleurs efforts | discretion du | seule discretion | mesure du possible | si possible | titre indicatif"
     " | sees fit | deems appropriate | considers appropriate | juge opportun | juge utile"
+    " | it deems necessary | it considers necessary | where practicable | commercially practicable"
 )
 
 

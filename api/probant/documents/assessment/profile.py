@@ -52,6 +52,7 @@ class Criterion(_Strict):
     binds: list[str] = Field(default=[], description="Whom a clause must bind to meet it, and how: `tenant may`.")
     unless: list[str] = Field(default=[], description="Make a grant a mention, in its sentence or its heading.")
     needs: list[str] = Field(default=[], description="A sentence with none of them is only a mention.")
+    in_full: list[str] = Field(default=[], description="With none, a sentence may hold only its examples' words.")
     if_denied: list[str] = Field(default=[], description="For it where denied.")
     against: list[str] = Field(default=[], description="Against it where stated.")
     weak: list[str] = Field(default=[], description="Make a clause count for half.")
@@ -116,7 +117,7 @@ class Profile(_Strict):
                 if who not in (*self.parties, ANY) or how not in ("must", "may", "must_not"):
                     raise ValueError(f"in {one.id}, {binding[:60]!r} is not a party or *, then must, may or must_not")
             units = [one.amount.unit] if one.amount else []
-            guards = [*one.weak, *one.ignore, *one.unless, *one.needs]
+            guards = [*one.weak, *one.ignore, *one.unless, *one.needs, *one.in_full]
             for cue in (*one.cues, *one.if_denied, *one.against, *guards, *units):
                 try:
                     compile_cue(cue, self.words)

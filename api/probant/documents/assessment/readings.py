@@ -12,6 +12,7 @@ from probant.documents.assessment.modes import has_verb
 from probant.documents.assessment.parties import Parties
 from probant.documents.assessment.polarity import Clause, clauses_of
 from probant.documents.assessment.profile import Profile
+from probant.documents.assessment.voids import numbers_of, voids_in
 
 _NUMBER = re.compile(
     r"(?:(?:[A-Z][a-z]+\.?|[A-Z]{4,}|§) (?:\d+(?:er)?|[A-Z])(?:\.\d+)*(?: ?[.:–—-]+|(?= [A-ZÀ-Ý]))"
@@ -45,6 +46,8 @@ class Sentence(NamedTuple):
     readings: list[Reading]
     text: str
     words: str  # Of its heading and its text.
+    number: str  # Of its clause.
+    is_void: bool
 
 
 def sentences_of(statements: Sequence[Quote], profile: Profile) -> Iterator[Sentence]:
@@ -53,6 +56,8 @@ def sentences_of(statements: Sequence[Quote], profile: Profile) -> Iterator[Sent
     earlier: Act | None = None
     kept = [quote for quote in statements if not quote.text.endswith(":") or len(quote.text.split()) > 4]
     headed = _with_titles(kept) if profile.parties else ((quote.section, quote, quote.text) for quote in kept)
+    numbers = numbers_of(statements)
+    voids = voids_in(numbers) if profile.parties else set()
     for title, quote, body in headed:
         readings, goes_on = [], False
         text, lead_in = parties.renamed(body), parties.renamed(_lead_in(quote))
@@ -65,7 +70,8 @@ def sentences_of(statements: Sequence[Quote], profile: Profile) -> Iterator[Sent
             readings.append(Reading(clause, acts))
         if readings:
             heading, text = parties.renamed(title), f"{lead_in} {text}"
-            yield Sentence(quote, heading, readings, text, f"{words_of(heading)}. {words_of(text)}")
+            words = f"{words_of(heading)}. {words_of(text)}"
+            yield Sentence(quote, heading, readings, text, words, numbers[quote], quote in voids)
 
 
 def _with_titles(statements: Sequence[Quote]) -> Iterator[tuple[str, Quote, str]]:

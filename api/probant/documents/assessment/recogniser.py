@@ -13,9 +13,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from probant.documents.assessment.cues import words_of
 from probant.documents.assessment.examples import Example, examples_of
 from probant.documents.assessment.features import Features
 from probant.documents.assessment.linear import Matrix, Row, trained
+from probant.documents.assessment.model import Stance
 from probant.documents.assessment.parties import Parties
 from probant.documents.assessment.profile import Profile
 
@@ -45,6 +47,11 @@ class Recogniser:
         met = [name for one in examples for name, stance in one.stances.items() if stance == "for"]
         learned = [one for one in profile.criteria if profile.learns_from and not one.amount]
         self.criteria = [one.id for one in learned if met.count(one.id) >= _FEWEST_EXAMPLES]
+        essential = {one.id for one in learned if one.essential}
+        self._stems = {
+            stance: _stems(" ".join(["party", *(one.text for one in examples if _has(one, essential, stances))]))
+            for stance, stances in (("for", {"for"}), ("weak", {"for", "weak"}))
+        }
         roles = tuple(profile.parties)
         self._features = Features({name: words for name, words in profile.words.items() if not name.startswith(roles)})
         if kept := file and _read(file, self.key):
@@ -58,6 +65,10 @@ class Recogniser:
         row, count = _known(self._features.of(heading, text), self._weights.hashes), len(self.criteria)
         sums = row.values @ self._weights.values[row.columns] + _PRIOR
         return Scores(sums[:count], sums[count:-2], sums[-2], sums[-1])
+
+    def is_familiar(self, text: str, stance: Stance) -> bool:
+        """Whether essential grants use all its words. A score barely notices another: "…in a product recall"."""
+        return _stems(text) <= self._stems.get(stance, set())
 
     def _learn(self, examples: Sequence[Example], parties: Parties) -> _Weights:
         rows = [self._features.of(parties.renamed(one.heading), parties.renamed(one.text)) for one in examples]
@@ -83,6 +94,14 @@ def recogniser_for(profile: Profile, folder: Path | None = None) -> Recogniser:
         if profile.name not in _latest or _latest[profile.name].key != _key(profile):
             _latest[profile.name] = Recogniser(profile, folder and folder / f"{profile.name}.npz")
         return _latest[profile.name]
+
+
+def _has(example: Example, criteria: set[str], stances: set[str]) -> bool:
+    return any(example.stances.get(name) in stances for name in criteria)
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:5] for word in words_of(text).split() if len(word) > 3 and not word.isdigit()}
 
 
 def _known(row: Row, hashes: NDArray[np.intp]) -> Row:

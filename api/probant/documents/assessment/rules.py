@@ -29,9 +29,9 @@ _LONGEST_HEADING = 8  # Words.
 class Rule:
     def __init__(self, criterion: Criterion, profile: Profile) -> None:
         self.criterion, lists = criterion, words_with_parties(profile)
-        self._cues, self._if_denied, self._against, self._weak, self._ignore, self._needs = (
+        self._cues, self._if_denied, self._against, self._weak, self._ignore, self._needs, self._in_full = (
             [compile_cue(cue, lists) for cue in getattr(criterion, key)]
-            for key in ("cues", "if_denied", "against", "weak", "ignore", "needs")
+            for key in ("cues", "if_denied", "against", "weak", "ignore", "needs", "in_full")
         )
         self._unless = [compile_cue(cue, lists) for cue in (*criterion.unless, *profile.unless)]
         self._unit = compile_cue(criterion.amount.unit, lists)[0] if criterion.amount else None
@@ -45,7 +45,7 @@ class Rule:
         worded = self.stance_of_words(self.unignored(read.clause))
         if worded and self.is_about_something_else(sentence):
             return "mention"
-        is_bound = self.binding(read) == "right" and self.has_what_it_needs(sentence)
+        is_bound = self.binding(read) == "right" and self.has_what_it_needs(sentence) and not sentence.is_void
         return "mention" if worded in ("for", "weak") and not is_bound else worded
 
     def binding(self, read: Reading) -> Literal["right", "unclear", "wrong"]:
@@ -61,10 +61,19 @@ class Rule:
         return clause.without([one.span() for cue in self._ignore for one in cue[0].finditer(clause.words)])
 
     def is_about_something_else(self, sentence: Sentence) -> bool:
-        return any(matches(self._unless, sentence.words))
+        return any(matches(self._unless, self._unignored_words(sentence)))
 
     def has_what_it_needs(self, sentence: Sentence) -> bool:
         return not self._needs or any(matches(self._needs, sentence.words))
+
+    def is_in_full(self, sentence: Sentence) -> bool:
+        return not self._in_full or any(matches(self._in_full, words_of(sentence.text)))
+
+    def is_named_in(self, sentence: Sentence) -> bool:
+        return any(matches(self._cues, self._unignored_words(sentence)))
+
+    def _unignored_words(self, sentence: Sentence) -> str:
+        return self.unignored(Clause(sentence.words, sentence.words, sentence.text)).words
 
     def is_reserved(self, clause: Clause) -> bool:
         return clause.is_hedged or any(matches(self._weak, self.unignored(clause).words))
@@ -86,7 +95,7 @@ class Rule:
     def _strength(self, clause: Clause) -> Stance | None:
         if self._unit:
             return self._by_amount(self._unit, clause.words)
-        return "weak" if clause.is_hedged or any(matches(self._weak, clause.words)) else "for"
+        return "weak" if self.is_reserved(clause) else "for"
 
     def _by_amount(self, unit: re.Pattern[str], words: str) -> Stance | None:
         bounds = self.criterion.amount

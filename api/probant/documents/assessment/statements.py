@@ -14,7 +14,9 @@ _BLOCK_END = re.compile(
 )
 _NUMBERED = re.compile(r"^\s*[A-Z]?\d[\d.]*[°)]?\s+")
 _SENTENCE_END = re.compile(r"(?<=[.!?。])[”»\"]?\s+(?=[«“\"(]?\s?[A-ZÀ-Ý0-9§])")
-_ABBREVIATION = re.compile(r"(?:\b(?:[A-Z]\.[A-Z]|M|Mrs?|Ms|[Aa]rt|No|cf|e\.g|i\.e|incl|para)|^\W*[\d.]+)\.$")
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:[A-Z]\.[A-Z]|M|Mrs?|Ms|[Aa]rt|No|(?:(?<=\()|ny )no|cf|e\.g|i\.e|incl|para)|^\W*[\d.]+)\.$"
+)
 _PLACEHOLDER = re.compile(
     r"""(?:^|[.:–—\[(-])\W*
         (?:(?:this\ \w+\ (?:is|has\ been)\ )?(?:intentionally|deliberately)\ (?:omitted|left\ blank|deleted|blank)
@@ -55,7 +57,8 @@ def _quotes(section: Section) -> Iterator[Quote]:
 def _sentences(block: str) -> Iterator[str]:
     start = 0
     for end in _SENTENCE_END.finditer(block):
-        if not _ABBREVIATION.search(block[max(start, end.start() - 12) : end.start()]):
+        is_tagged = _PLACEHOLDER.match(plain(block[end.end() : end.end() + 60]))  # "…may audit. [Deleted]"
+        if not is_tagged and not _ABBREVIATION.search(block[max(start, end.start() - 12) : end.start()]):
             yield from _parts(block[start : end.end()])
             start = end.end()
     yield from _parts(block[start:])

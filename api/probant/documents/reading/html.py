@@ -1,11 +1,11 @@
-"""HTML: the text that a reader would see, without menus."""
+"""HTML: the text that a reader would see, without menus or struck words."""
 
 import re
 
 from probant.documents.reading.blocks import Block, Contents
 from probant.intake.formats.html import parse_html, passages
 
-_UNSEEN = {"script", "style", "nav", "noscript", "template", "svg", "select", "button"}
+_UNSEEN = {"script", "style", "nav", "noscript", "template", "svg", "select", "button", "del", "s", "strike"}
 _BREAKS = {"p", "div", "li", "tr", "br", "section", "article", "blockquote", "pre", "dt", "dd", "table", "body", "hr"}
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _LABEL = re.compile(r"\(?\w{1,4}[.)]|[—–•-]")
@@ -13,6 +13,8 @@ _LABEL = re.compile(r"\(?\w{1,4}[.)]|[—–•-]")
 
 def read_html(text: str) -> Contents:
     root = parse_html(text, _UNSEEN)
+    for element in root.xpath("//*[contains(@style, 'line-through')]"):
+        element.clear(keep_tail=True)
     for element in root.xpath("//*[self::td or self::th]") + [
         br for one in root.iter(*_HEADINGS) for br in one.iter("br")
     ]:

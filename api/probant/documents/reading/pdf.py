@@ -10,6 +10,7 @@ from pypdf import PdfReader
 from probant.documents.reading.blocks import SAME_AGAIN, UNLOCK, USE_OCR, Block, Contents, UnreadableError
 from probant.documents.reading.headings import guessed_level, named_level
 from probant.documents.reading.plain import starts_item
+from probant.documents.reading.struck import standing_text
 
 MAX_PAGES = 3000
 _FEWEST_LETTERS = 20  # A scanner may stamp a number or a date on each page.
@@ -21,7 +22,7 @@ logging.getLogger("pypdf").setLevel(logging.CRITICAL)
 def read_pdf(data: bytes) -> Contents:
     try:
         reader = _open(data)
-        pages = [[" ".join(line.split()) for line in page.extract_text().splitlines()] for page in reader.pages]
+        pages = [[" ".join(line.split()) for line in standing_text(page).splitlines()] for page in reader.pages]
         pages = _without_margins([[line for line in lines if line] for lines in pages])
         scanned = [
             number

@@ -8,6 +8,7 @@ from probant.documents.reading.headings import guessed_level, named_level
 _MARKED = re.compile(r" {0,3}(#{1,6})\s+(\S.*)")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _FRONT_MATTER = re.compile(r"---\n((?:[\w-]+:.*\n|\s+.*\n){1,40}?)---\n")
+_STRUCK = re.compile(r"(?<![~\w])~~(?=[^\s~])(?:[^~\n\f]|\n(?!\n))+(?<=\S)~~")
 _ITEM = re.compile(r"\s*(?:[-*•–▪]|\(?\w{1,4}\)|\d{1,3}(?:\.\d+)*\.)\s")
 
 
@@ -17,7 +18,7 @@ def read_plain(text: str) -> Contents:
     if front := _FRONT_MATTER.match(text[:4096]):
         named = re.search(r"^title:(.*)", front[1], re.M)
         text, title = text[front.end() :], named[1].strip(" \"'") if named else None
-    pages = text.rstrip("\f\n").split("\f")
+    pages = _STRUCK.sub("", text).rstrip("\f\n").split("\f")
     numbered = len(pages) > 1
     blocks = [block for number, page in enumerate(pages, 1) for block in _blocks(page, number if numbered else None)]
     return Contents([block for block in blocks if block.text], title, len(pages) if numbered else None)

@@ -25,8 +25,9 @@ _MAX_UNPACKED_BYTES = 500 * 2**20
 _BODY = "word/document.xml"
 _HEADING = re.compile(r"(?:heading|titre) ?(\d)", re.I)
 _RECORDED, _TYPED = ".//w:lastRenderedPageBreak", './/w:br[@w:type="page"]'
-# Insertions that are still tracked count, which `Paragraph.text` would leave out.
-_RUNS = ".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::w:txbxContent)]"
+# Insertions that are still tracked count, which `Paragraph.text` would leave out. Struck or hidden words do not.
+_UNSEEN = 'w:rPr/*[self::w:strike or self::w:dstrike or self::w:vanish][not(@w:val="0" or @w:val="false")]'
+_RUNS = f".//w:r[not(ancestor::w:del or ancestor::w:moveFrom or ancestor::w:txbxContent or {_UNSEEN})]"
 
 
 def read_word(data: bytes) -> Contents:
@@ -89,9 +90,8 @@ def _text(paragraph: Paragraph) -> str:
 
 def _rows(table: Table) -> list[str]:
     """A merged cell is given once for each column that it spans."""
-    return [
-        " | ".join(filter(None, {cell._tc: cell.text.strip() for cell in row.cells}.values())) for row in table.rows
-    ]
+    rows = ({cell._tc: "\n".join(map(_text, cell.paragraphs)).strip() for cell in row.cells} for row in table.rows)
+    return [" | ".join(filter(None, cells.values())) for cells in rows]
 
 
 def _level(paragraph: Paragraph) -> int:
