@@ -88,20 +88,19 @@ def _at(anchor: date, scan: Scan, contents: Contents, earlier: Query | None) -> 
         if cost > (cheapest + 2 * PHRASE_COST if found_at is None else found_at):
             break
         readings = list(_readings(phrases, context, earlier))
-        # A fork's other way may have failed only because it repeats the last plan, which does not rule it out.
-        repeats = [one for one in readings if isinstance(one, UnreadableError) and one.problem == "nothing_new"]
-        for reading in readings:
+        errors = [one for one in readings if isinstance(one, UnreadableError)]
+        outcome.error = outcome.error or next(iter(errors), None)
+        for query, sentence in _side_by_side([one for one in readings if isinstance(one, tuple)]):
             try:
-                if isinstance(reading, UnreadableError):
-                    raise reading
-                plan = _checked(reading[0], reading[1])
+                plan = _checked(query, sentence)
             except UnreadableError as error:
                 outcome.error = outcome.error or error
                 continue
-            sentence, found_at = reading[1], cost
+            found_at = cost
             is_a_fallback = cost >= cheapest + PHRASE_COST - 2  # It breaks up a phrase that the grammar had found.
             outcome.unsure += sentence.doubts + (sentence.items[:1] if is_a_fallback else [])
-            outcome.unsure += [item for one in repeats for item in one.items]
+            # That a fork's other way gives no plan does not show that it was not meant.
+            outcome.unsure += [item for item, _ in sentence.forks] if errors else []
             if plan not in outcome.plans:
                 outcome.unsure += [item for item, _ in sentence.forks] or sentence.items if outcome.plans else []
                 outcome.plans.append(plan)
@@ -128,6 +127,17 @@ def _readings(
         for place, (_, count) in list(enumerate(sentence.forks))[len(picks) :]:
             taken = (*picks, *[0] * (place - len(picks)))
             waiting += [(*taken, other) for other in range(1, count) if len(waiting) < _MOST_TRIES]
+
+
+def _side_by_side(readings: list[tuple[Query, Sentence]]) -> list[tuple[Query, Sentence]]:
+    """Readings that differ only in what they measure fit in one answer, where each figure has its name."""
+    queries = [replace(query, measures=[]) for query, _ in readings]
+    measures = [one for query, _ in readings for one in query.measures]
+    if len(readings) < 2 or any(one != queries[0] or one.n or one.having or one.assume for one in queries):
+        return readings
+    if any(sentence.doubts or sentence.is_follow_up for _, sentence in readings):
+        return readings
+    return [(replace(queries[0], measures=[one for at, one in enumerate(measures) if one not in measures[:at]]), readings[0][1])]
 
 
 def _holds_for_no_row(part: object) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import takewhile
 
 from probant.language.questions.lexicon import Lexicon
-from probant.language.questions.span import MOST_SPANS, PUNCTUATION, Span, at, joined
+from probant.language.questions.span import MOST_SPANS, NOTHING, PUNCTUATION, Span, at, joined
 
 _VERBS = ("BE", "HAVE", "HOLD", "PLACED")
 _PREPOSITIONS = ("TO", "ON", "WITH", "OF", "FOR", "IN", "AT", "AS")
@@ -40,8 +40,8 @@ def _framed(spans: list[Span], words: Lexicon) -> list[Span]:
         last = at(result, len(result) - 1)
         clause = list(takewhile(lambda span: not span.may_be(*PUNCTUATION), spans[index:]))
         opens = not result or last.may_be(*PUNCTUATION)
-        is_a_remark = (opens or spans[index].may_be("PURPOSE")) and len(clause) < len(spans) - 1
-        if opens and spans[index].may_be("PREAMBLE"):  # With no comma, it ends where the request begins.
+        is_a_remark = (opens or spans[index].may_be("PURPOSE", "PREAMBLE")) and len(clause) < len(spans) - 1
+        if spans[index].may_be("PREAMBLE") and opens:  # With no comma, it ends where the request begins.
             clause = [clause[0], *takewhile(lambda span: not span.may_be("ASK", "WHAT"), clause[1:])]
         names = [span for span in clause if span.may_be("NAME")]
         is_pointed_at = any(
@@ -94,7 +94,7 @@ def _is_a_remark(clause: list[Span], words: Lexicon) -> bool:
 
 def _is_a_preamble(clause: list[Span], after: Span) -> bool:
     """ "Ahead of the offsite, ...". Its first words say that it tells why one asks, whatever the occasion is called."""
-    is_closed = after.may_be(*PUNCTUATION, "ASK", "WHAT") and len(clause) <= _LONGEST_PREAMBLE
+    is_closed = (after is NOTHING or after.may_be(*PUNCTUATION, "ASK", "WHAT")) and len(clause) <= _LONGEST_PREAMBLE
     return (
         is_closed
         and bool(clause)

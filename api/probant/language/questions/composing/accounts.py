@@ -11,7 +11,7 @@ from probant.language.questions.composing.nouns import FIGURES, UNITS, things_of
 from probant.language.questions.composing.sentence import ARTICLES, BREAKS, Item, Sentence
 from probant.language.rendering import unit_of
 
-_RELATED = {"counterparty": "group", "group": "counterparty", "maturity_band": "maturity_year"}
+_RELATED = {"counterparty": "group", "maturity_band": "maturity_year"}
 
 
 def check_accounts(sentence: Sentence) -> None:

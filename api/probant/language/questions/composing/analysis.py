@@ -232,6 +232,9 @@ class _Analysis:
         if head and head.field == "rating" and sentence.says("rating_move"):  # "Which ratings were raised?"
             head = head._replace(field="counterparty")
         said = sentence.every("by")
+        is_regrouped = head and head.field == "deal" and not rank and sentence.has("SIZE", "TOTAL") and said
+        if head and is_regrouped and not sentence.either(said[0]):  # "Which loans are new? The amount by client".
+            head = None
         if head and head.field not in self.fields:  # "The top 3 clients by country" are three in each.
             per = (
                 [name for name in self.fields if any(name in one.value for one in said)]

@@ -35,9 +35,13 @@ def begin(sentence: Sentence, earlier: Query | None, topics: tuple[str, ...]) ->
         [sentence.end] if earlier and is_unscoped and sentence.end.follows("IT") else []
     )  # "Which deals are they?"
     those = [one for one in sentence.find("THOSE") if one.index < opening and sentence.after(one).kind != "DATA"]
-    is_pointing = bool(those) or (bool(pointers) and not (sentence.is_french and sentence.has_link("WE", "OUR")))
+    those += [one for one in sentence.items[-1:] if one.kind == "THOSE" and one.follows("BE", "OF", "IN") and earlier]
+    may_be_idle = sentence.is_french and sentence.has_link("WE", "OUR")  # "Ça fait combien, notre encours ?"
+    is_pointing = bool(those) or (bool(pointers) and not (may_be_idle and (not earlier or sentence.either(first))))
     if earlier is None:
-        if stray := sentence.find(*_MARKS) + [
+        # In "is the PD drifting? Show it by month" the question itself says what "it" is.
+        marks = [one for one in sentence.find(*_MARKS) if not (one.tagged("pointing") and one.index > opening)]
+        if stray := marks + [
             one for one in those if sentence.after(one).kind not in _NOUNS or sentence.after(one).lead
         ]:
             raise UnreadableError("no_earlier", *stray)
@@ -113,6 +117,8 @@ def _goes_on(sentence: Sentence, earlier: Query, topics: tuple[str, ...]) -> boo
     ):
         return False
     is_definite = sentence.has_link("DET") and not has(*_FIGURES, "WHICH", *topics)
+    # On their own, "which clients?" would be all of them.
+    is_definite |= first.kind in ("WHO", "WHICH") and not (has_scope or has("threshold", "TOP", *MOVES, *topics))
     return not (has_noun or has(*topics)) or is_definite or not sentence.either(first)
 
 
@@ -152,7 +158,7 @@ def edit_lines(
         and has(*SHARES[:2], "HOW_MUCH", "TOTAL", "COMBINED")
         and not head
         and not has(*MOVES)
-        and not (measures and has("AS_SHARE"))
+        and not (has("AS_SHARE") and (measures or has("TIER1") or sentence.either(first)))
     )
     sentence.doubt(*sentence.every("AS_SHARE"), when=is_cut and measures)  # Are the lines kept, or ranked anew?
     if (

@@ -83,8 +83,9 @@ def _field_alone(sentence: Sentence, item: Item) -> list[str]:
     )
     if item.follows("THAT", "IT"):  # "Stress transport: what is the loss for that industry?"
         families = {context.family_of(one.value) for one in sentence.every("condition") if not one.is_used}
-    if is_a_class or context.family_of_field(item.value) in families:
-        return []  # "EU countries".
+    split = {context.family_of_field(name) for one in sentence.every("by") for name in one.value}
+    if is_a_class or context.family_of_field(item.value) in families or (item.tagged("adjectival") and context.family_of_field(item.value) in split):
+        return []  # "EU countries", "the geographical split by region".
     is_a_modifier = not after.lead and (
         after.kind in ("condition", "DIM") or (item.tagged("participle") and after.kind == "measure")
     )
@@ -107,6 +108,7 @@ def _field_alone(sentence: Sentence, item: Item) -> list[str]:
         sentence.has("SPLIT", "MIGRATION")
         and (after.kind in ("SPLIT", "DIM", "MIGRATION", "nothing") or before.kind == "SPLIT")
     )
+    sentence.doubt(item, when=item.tagged("loose"))
     sentence.doubt(
         item, when=not is_sure and (is_a_modifier or is_an_object or is_a_truth or item.follows("IT", "THAT"))
     )

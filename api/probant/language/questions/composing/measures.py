@@ -15,6 +15,12 @@ def read_measures(sentence: Sentence) -> list[Item]:
     """Those that are asked for. In "the PD of our exposure to Olmeda" the exposure only says which rows."""
     for cue in sentence.find("AGGREGATE"):
         _read_aggregate(sentence, cue)
+    for cover in sentence.take("net"):  # "Exposure on derivatives, net of collateral".
+        gross = next((one for one in sentence.find("measure", value=[EXPOSURE]) if one.index < cover.index), cover)
+        if gross is cover and any(one.index < cover.index for one in sentence.find("measure")):
+            raise UnreadableError("misplaced", cover)
+        gross.tags = gross.tags & {"key"} if gross is not cover else {"key"}
+        gross.become("measure", [{"minus": [EXPOSURE, cover.value]}])
     for item in sentence.find("measure", tag="aggregate"):
         _read_per_party(sentence, item)
         _read_shared_aggregate(sentence, item)
@@ -31,6 +37,7 @@ def read_measures(sentence: Sentence) -> list[Item]:
             and (after.kind != "measure" or after.follows("AND"))
         ):
             size.become("measure", [EXPOSURE], "field")
+    _read_unnamed_exposure(sentence)
     for item in sentence.find("measure"):
         others = [one for one in sentence.find("measure") if one is not item]
         if item.value == [EXPOSURE] and others and not item.tagged("key", "closed") and not sentence.has(*SHARES[:3]):
@@ -53,6 +60,16 @@ def read_measures(sentence: Sentence) -> list[Item]:
             raise UnreadableError("misplaced", sentence.before(item), item)  # Only money adds up.
     _read_sum(sentence)
     return sentence.take("measure")
+
+
+def _read_unnamed_exposure(sentence: Sentence) -> None:
+    """In "defaulted loans and their provisions" the first half asks for a figure too."""
+    first = next(iter(sentence.find("measure")), None)
+    if first and first.value != [EXPOSURE] and not first.tagged("count", "key") and not sentence.has("TOP", *SHARES):
+        opening = next((one for one in sentence.items[1 : first.index + 1] if one.follows("AND")), None)
+        is_first_half = opening and any(one.kind in ("condition", "SIZE") for one in sentence.items[: opening.index])
+        if is_first_half and opening is first and not sentence.has("measure", value=[EXPOSURE]):
+            sentence.insert(first.index, Item("measure", [EXPOSURE], {"closed"}))
 
 
 def _read_sum(sentence: Sentence) -> None:

@@ -127,13 +127,8 @@ def _combien_counts(sentence: Sentence, cue: Item, noun: Item | None) -> bool:
     if any(one.follows("IN") and not one.follows("AND") for one in sentence.find("SIZE") + units):
         return False
     if noun and noun.tagged("deal") and not sentence.find("SIZE", "measure"):  # "Combien de prêts a-t-on ?"
-        if any(one.tagged("dated") or "op" in one.value for one in sentence.find("condition")):
-            cue.tags.add("either")
-            return True
-        is_subject = sentence.after(noun).follows("BE", "HAVE") or sentence.after(noun).kind != "condition"
-        return (
-            is_subject and not sentence.has_link("WE") and sentence.after(noun).kind != "nothing"
-        ) or not sentence.either(cue)
+        cue.tags.add("either")
+        return True
     return bool(noun) or (after.kind == "threshold" and is_exposures(after))
 
 
@@ -150,7 +145,7 @@ def find_head(sentence: Sentence) -> Head | None:
         noun = (
             None
             if after.follows(*JOINTS) or (cue.tagged("most") and after.follows("OF"))
-            else noun_from(sentence, cue.index)
+            else noun_from(sentence, cue.index) or _owing(sentence, after)
         )
         if (
             noun
@@ -182,6 +177,12 @@ def find_head(sentence: Sentence) -> Head | None:
     return _listed_noun(sentence)
 
 
+def _owing(sentence: Sentence, ranked: Item) -> Item | None:
+    """ "The largest exposures to groups"."""
+    noun = sentence.after(ranked)
+    return noun if is_exposures(ranked) and noun.kind == "DIM" and noun.value in PARTIES else None
+
+
 def _ranked_noun(sentence: Sentence) -> Item | None:
     """ "Our largest client", "the loan with the highest rate"."""
     for cue in sentence.find("TOP"):
@@ -209,9 +210,12 @@ def _is_a_trait_of(sentence: Sentence, trait: Item | None, noun: Item) -> bool:
 
 def _listed_noun(sentence: Sentence) -> Head | None:
     """With no word for a figure, deals and clients are listed. Loans and banks are added up, unless they are shown."""
+    nouns = [one for one in sentence.find("DIM", "condition", tag="plural") if things_of(one) in UNITS]
+    is_several = sentence.query.by or sentence.has("by") or any(one.tagged("AND", "COMMA") for one in sentence.items)
+    if len(nouns) == 1 and sentence.has("APART") and not is_several:  # "The loans, with the provision for each".
+        return Head(str(things_of(nouns[0])), nouns[0])
     if sentence.has(*FIGURES) or sentence.is_follow_up:
         return None
-    nouns = [one for one in sentence.find("DIM", "condition", tag="plural") if things_of(one) in UNITS]
     if named := [one for one in nouns if one.kind == "DIM"]:
         return Head(named[0].value, named[0])
     first = sentence.items[0]
@@ -236,8 +240,9 @@ def _is_listed_unasked(sentence: Sentence, noun: Item) -> bool:
         for one in sentence.find("TOP", "ORDER")
         if noun.kind == "DIM" or not (one.follows(*BREAKS) and sentence.find("by"))
     ]
-    if sentence.is_follow_up and sentence.items[0].follows("OF", "FOR", "ON") and noun.index > 0 and not tops:
-        return False  # "And of French clients?"
+    is_a_filter = sentence.has("condition") and noun.value in UNITS and not sentence.items[0].follows("ASK")
+    if sentence.is_follow_up and is_a_filter and not (tops or sentence.find(*TESTS, "DIRECTION")):
+        return False  # "Only the French clients".
     if tops or sentence.find(*TESTS) or (sentence.find("measure", tag="key") and not sentence.find("by")):
         return True
     if sentence.find("DIRECTION"):

@@ -111,6 +111,11 @@ def _check_plain_words(sentence: Sentence) -> None:
     scan = sentence.context.scan
     for item in (one for one in sentence.items if one.kind.isupper()):
         after = sentence.after(item)
+        is_an_adjective = not after.lead and (after.tagged("plural") or things_of(after) or after.kind == "QUANTITY")
+        if (item.kind == "GONE" and item.tagged("remaining") and item.follows("WE")) or (
+            item.kind == "TOP" and item.tagged("also_a_noun") and not is_an_adjective
+        ):
+            raise UnreadableError("misplaced", item)
         if (
             item.kind != "DIM"
             and item.follows("TO", "ON", "WITH")
@@ -147,6 +152,9 @@ def _check_lookalikes(sentence: Sentence) -> None:
             and not any(map(things_of, sentence.items)),  # Over time?
             item.tagged("crossing") and not has("LIMIT", "BREACH", "TIER1"),  # "Rose above 5%": it was below.
             item.kind == "TOP" and item.follows("OR") and before.kind == "condition",
+            item.tagged("ourselves") and _may_be_us(sentence, item),
+            item.tagged("peers") and (has(*MOVES, "VERSUS", "COMPARE") or item.tagged("rival")),
+            item.value == "either" and item.tagged("comparative") and after.kind == "condition",  # Than whom?
             item.value == "date" and item.kind == "DIM" and "possessive" in after.hints,
             item.tagged("clipped") and not (has("measure") or (has("condition") and has("time"))),  # "VaR".
             item.kind == "time" and scan.spans[item.first].may_be("THAN") and has("WHICH", "WHO", "HOW_MANY", "DIM"),
@@ -167,6 +175,14 @@ def _check_lookalikes(sentence: Sentence) -> None:
     sentence.doubt(*fields, when=is_of_the_world and not is_ours)  # "How many countries are in Asia?"
     is_unnamed = sentence.end.follows("IT", "BE") and sentence.end.follows("WITH") and not has("condition")
     sentence.doubt(last, when=is_unnamed and not sentence.is_follow_up)
+
+
+def _may_be_us(sentence: Sentence, item: Item) -> bool:
+    """ "For all the bank"."""
+    after = sentence.after(item)
+    is_a_modifier = not sentence.is_french and not after.lead and after.kind != "nothing"
+    is_the_one = item.follows(*ARTICLES) or sentence.before(item).kind == "TOTAL"
+    return is_the_one and not (is_a_modifier or item.tagged("explicit") or sentence.has("TOP", "WHICH"))
 
 
 def _is_a_qualifier(sentence: Sentence, item: Item) -> bool:

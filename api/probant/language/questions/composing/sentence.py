@@ -141,8 +141,9 @@ def _items(phrases: Iterable[Phrase], context: Context) -> Iterator[Item]:
     for one in phrases:
         is_relative = (
             one.kind in ("WHO", "WHICH")
-            and last in ("DIM", "condition", "by", "by_noun")
+            and last in ("DIM", "condition", "by", "by_noun", "measure", "THOSE")
             and lead.isdisjoint(JOINTS | VERBS)
+            and any(not span.may_be(*BREAKS) for span in context.scan.spans[one.end : one.end + 1])
         )
         if one.kind == "link" or is_relative:
             lead, hints = (

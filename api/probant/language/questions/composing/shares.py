@@ -27,13 +27,16 @@ def read_share(sentence: Sentence, measures: list[Item]) -> list[Json] | None:
         is_set_against = tier1[0].follows("ON") or (tier1[0].follows("OF") and sentence.has("HOW_MUCH"))
         if not (sentence.take(*SHARES, "VERSUS", "COMPARE") or is_set_against):
             raise UnreadableError("misplaced", *tier1)
-        return [{"ratio": [one, "tier1"]} for one in said]
+        is_beside = any(one.follows("AND", "WITH") and one.index > 0 for one in sentence.every(*SHARES))
+        return [*(said if is_beside else []), *({"ratio": [one, "tier1"]} for one in said)]
     cues = sentence.take(*SHARES)
     if not cues:
         return None
     cue, whole = cues[0], said[-1]
     if cue.kind == "AS_SHARE" and cue.index == 0 and len(measures) == 1 and query.measures[:1] not in ([], said):
         said = [query.measures[0], whole]  # After provisions, "as a share of exposure?"
+    if said[0] != whole and sentence.context.definition_of(said[0]).get("ratio", [None])[-1] == whole:
+        return said[:1]  # "Coverage, as a percentage of the exposure".
     if unit_of(whole, sentence.context.contents) == "fraction":  # It is a share already.
         sentence.doubt(cue, when="mean" in whole and cue.kind != "IN_PERCENT")
         return said
@@ -154,7 +157,7 @@ def _part_among(sentence: Sentence, cue: Item, conditions: list[Item]) -> list[I
         return conditions
     is_a_book = cut and any(one.kind in ("BOOK", "measure", "TOTAL") for one in sentence.items[cut.index :])
     states = [all(_is_a_state(sentence, one) for one in side) for side in (first, second)]
-    if is_a_book or states == [True, False]:
+    if is_a_book or states == [True, False] or (cut and "whole" in cut.hints):
         return first
     return second if states == [False, True] else (first, second, conditions)[sentence.either(cue, 3)]
 

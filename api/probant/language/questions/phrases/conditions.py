@@ -266,6 +266,8 @@ def top_lines(context: Context, count: Phrase, dim: Phrase) -> Phrase:
 def together(context: Context, first: Phrase, second: Phrase) -> Phrase | None:
     if context.family_of(first.value) == context.family_of(second.value) or "name" in first.tags | second.tags:
         return None
+    if first.tags.isdisjoint(_HEADS.values()) and ("op" in second.value or second.tags & {"dated", "holding"}):
+        return None  # In "banks outside the EU maturing in May" it is not the EU that matures.
     return phrase("condition", joined("all", [first.value, second.value]), *first.tags, *second.tags)
 
 
@@ -358,8 +360,10 @@ def dim(context: Context, part: Phrase) -> Phrase | None:
     return phrase("dims", [field]) if field else None
 
 
-def dims(context: Context, first: Phrase, second: Phrase) -> Phrase:
-    return phrase("dims", first.value + second.value)
+def dims(context: Context, first: Phrase, second: Phrase) -> Phrase | None:
+    """In "by country, all products" the products are not told apart."""
+    is_lifted = context.scan.spans[second.first - 1].may_be("ALL")
+    return None if is_lifted else phrase("dims", first.value + second.value)
 
 
 def by(context: Context, fields: Phrase) -> Phrase:
@@ -372,7 +376,7 @@ def each(context: Context, fields: Phrase) -> Phrase:
 
 def each_of(context: Context, nouns: Phrase, dim: Phrase) -> Phrase | None:
     """ "For each defaulted client"."""
-    is_unfit = context.words(dim).endswith("s") or "name" in nouns.tags
+    is_unfit = context.words(dim).endswith("s") or ("name" in nouns.tags and dim.value != "deal")
     return None if is_unfit else phrase("by_noun", (dim.value, nouns.value), parts=(nouns,))
 
 

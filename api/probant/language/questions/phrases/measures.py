@@ -243,10 +243,21 @@ def after_cover(context: Context, first: Phrase, cover: Phrase) -> Phrase | None
     return net._replace(tags=net.tags | {LIKELY}) if net and cover.kind == "VALUE" else net
 
 
+def net(context: Context, cover: Phrase) -> Phrase | None:
+    return phrase("net", _one(cover)) if _is_cover(cover) else None
+
+
 def plus(context: Context, first: Phrase, second: Phrase) -> Phrase | None:
     is_fitting = second.kind != "FIELD" or second.value == "undrawn"  # "Including provisions" adds nothing.
-    is_a_rate = "field" in first.tags and "sum" not in first.value[0]  # "PD + LGD" are two.
-    return _combined(context, "plus", first, second) if is_fitting and not is_a_rate else None
+    is_a_sign = context.scan.spans[first.end].words == "+"  # "Exposure + provisions" are two, as "PD + LGD" are.
+    total = _combined(context, "plus", first, second) if is_fitting else None
+    if total and is_a_sign:
+        return total._replace(value=[*total.value, *first.value, *second.value]) if _go_together(total) else None
+    return None if "field" in first.tags and "sum" not in first.value[0] else total
+
+
+def _go_together(total: Phrase) -> bool:
+    return {str(one.get("sum")) for one in total.value[0]["plus"]} in ({"exposure", "undrawn"}, {"collateral", "guaranteed"})
 
 
 def ratio(context: Context, first: Phrase, second: Phrase) -> Phrase | None:
