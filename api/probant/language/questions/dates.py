@@ -93,6 +93,9 @@ def _date_at(spans: list[Span], index: int) -> tuple[int, When] | None:
         return end, When(year, 12, months=12, use="end") if year else TIMES[name]
     if span.may_be("PERIOD"):
         return _month_first(spans, index)
+    if span.value("NUMBER_WORD") == 20 and (tens := at(spans, index + 1).value("NUMBER_WORD") or 0) in (20, 30, 40):
+        units = at(spans, index + 2).value("NUMBER_WORD") or 0  # "Twenty twenty-seven".
+        return index + 2 + (0 < units < 10), When(int(2000 + tens + units * (units < 10)), 12, months=12)
     if span.may_be("NUMERAL", "NUMBER_WORD") or span.words in _FIRST:
         return _in_digits(spans, index) or _day_first(spans, index)
     return None

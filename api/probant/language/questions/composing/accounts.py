@@ -47,9 +47,12 @@ class _Account:
             if isinstance(one, dict)
         )
         is_dated = any(context.family_of(one) in ("maturity_date", "start_date") for one in query.where)
+        split = [name for one in self.said if one.kind == "by" for name in one.value]
+        is_one_line = any(one.get("field") in split and len(one.get("in", ())) == 1 for one in query.where)
         was_a_series = self.sentence.earlier and "date" in self.sentence.earlier.by
         return not (
             is_the_whole  # A share of itself.
+            or (is_one_line and not self.sentence.is_follow_up)
             or any(one.get("count") in query.by for one in query.measures)  # One on each line.
             or (is_dated and "date" in query.by and self.sentence.is_follow_up)  # Months of maturity are no field.
             or (query.assume and query.looks_back and self.sentence.is_follow_up)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from probant.language.query import EXPOSURE, PARTIES, Json, Query, kind_of, negated
 from probant.language.questions.composing import follow_ups, ranking
 from probant.language.questions.composing.bounds import read_bounds
-from probant.language.questions.composing.clauses import read_second_ask
+from probant.language.questions.composing.clauses import read_definitions, read_second_ask
 from probant.language.questions.composing.filters import edit_conditions, read_bare_code
 from probant.language.questions.composing.flows import read_calendar, read_own_dates
 from probant.language.questions.composing.lines import read_fields
@@ -26,6 +26,7 @@ _BESIDE_A_MOVE = frozenset(["QUANTITY", "measure", "condition", "HAVE", "BE", "t
 
 def read_analysis(sentence: Sentence) -> None:
     for step in (
+        read_definitions,
         read_bare_code,
         read_second_ask,
         read_calendar,

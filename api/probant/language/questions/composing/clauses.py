@@ -1,7 +1,24 @@
 """A question may ask twice: "the total, and how much of it is in stage 3". Each ask must give a figure."""
 
 from probant.language.query import EXPOSURE, narrowed
-from probant.language.questions.composing.sentence import BREAKS, SHARES, Item, Sentence
+from probant.language.questions.composing.sentence import ARTICLES, BREAKS, SHARES, Item, Sentence
+from probant.language.questions.phrases.context import LIKELY
+
+
+def read_definitions(sentence: Sentence) -> None:
+    """In "the Nordics, i.e. Sweden and Norway" the question's own definition holds."""
+    for item in sentence.find("condition", "measure"):
+        cue = sentence.before(item)
+        term = sentence.before(cue) if cue.kind == "SAY" else cue
+        is_announced = cue.kind == "SAY" or (term.tagged(LIKELY) and item.lead & BREAKS and item.lead <= BREAKS | ARTICLES)
+        if term.kind != item.kind or not is_announced:
+            continue
+        family_of = sentence.context.family_of
+        if family_of(term.value) == family_of(item.value) if item.kind == "condition" else not item.tagged("field") or term.value == item.value:
+            sentence.use(term, cue)
+            sentence.doubts = [one for one in sentence.doubts if one is not term]
+            term.kind, item.lead = "said", term.lead
+            sentence.said[term.index].kind = "said"
 
 
 def read_second_ask(sentence: Sentence) -> None:

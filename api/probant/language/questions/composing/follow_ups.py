@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 
 from probant.language.query import EXPOSURE, Json, Query, kind_of
-from probant.language.questions.composing.nouns import UNITS, Head
+from probant.language.questions.composing.nouns import FIGURES, UNITS, Head
 from probant.language.questions.composing.sentence import (
     MOVES,
     QUESTION_WORDS,
@@ -35,7 +35,9 @@ def begin(sentence: Sentence, earlier: Query | None, topics: tuple[str, ...]) ->
         [sentence.end] if earlier and is_unscoped and sentence.end.follows("IT") else []
     )  # "Which deals are they?"
     those = [one for one in sentence.find("THOSE") if one.index < opening and sentence.after(one).kind != "DATA"]
-    those += [one for one in sentence.items[-1:] if one.kind == "THOSE" and one.follows("BE", "OF", "IN") and earlier]
+    if earlier and not sentence.has("condition", "scope", "DIM", "by", "TOP") or sentence.has("WHICH", "WHO"):
+        last = sentence.items[-1]  # "The provisions on those", "for each".
+        those += [last] if earlier and (last.kind == "THOSE" or (last.kind == "APART" and earlier.by)) else []
     may_be_idle = sentence.is_french and sentence.has_link("WE", "OUR")  # "Ça fait combien, notre encours ?"
     is_pointing = bool(those) or (bool(pointers) and not (may_be_idle and (not earlier or sentence.either(first))))
     if earlier is None:
@@ -47,6 +49,8 @@ def begin(sentence: Sentence, earlier: Query | None, topics: tuple[str, ...]) ->
             raise UnreadableError("no_earlier", *stray)
         if is_pointing and sentence.has("LIMIT", "BREACH", "HEADROOM") and not sentence.has(*_NOUNS):
             raise UnreadableError("no_subject")
+        is_a_fragment = first.kind in ("EXCEPT", "exclusion") and not sentence.has(*FIGURES, *_ASKING, "DIM", *topics)
+        sentence.doubt(first, when=is_a_fragment)
         sentence.doubt(*sentence.find("ABOUT"), when=[one.value for one in sentence.items[1:]] == [[EXPOSURE]])
     else:
         is_marked = (
@@ -155,6 +159,7 @@ def edit_lines(
     )
     is_summed = is_summed or (
         is_cut
+        and not has("APART")
         and has(*SHARES[:2], "HOW_MUCH", "TOTAL", "COMBINED")
         and not head
         and not has(*MOVES)
@@ -230,7 +235,7 @@ def edit_measures(sentence: Sentence, said: list[Json], head: Head | None, *, is
     if not old or is_whole or not sentence.is_follow_up:
         return said
     is_ranked = (query.n or query.having) and not has("TOP", "SAME", "INSTEAD") and not has(tag="key")
-    is_theirs = is_ranked and (sentence.has_link("ITS") or has("THOSE") or not sentence.either(sentence.items[0]))
+    is_theirs = is_ranked and (sentence.has_link("ITS") or has("THOSE", "APART") or not sentence.either(sentence.items[0]))
     if sentence.take("TOO") or sentence.items[0].follows("WITH") or is_theirs:
         return [*old, *said]
     part = old[0].get("ratio", [{}])[0]

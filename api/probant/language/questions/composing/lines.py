@@ -1,5 +1,6 @@
 """The fields that a question's lines are taken by."""
 
+from probant.language.query import one_of
 from probant.language.questions.composing.nouns import UNITS, Head
 from probant.language.questions.composing.sentence import Item, Sentence, UnreadableError
 
@@ -12,7 +13,9 @@ def read_fields(sentence: Sentence, head: Head | None) -> list[str]:
     for item in sentence.find("by", "by_noun", "DIM", "MEMBERS", "SCHEDULE", "BY_YEAR", "DATE_FIELD"):
         if item.kind == "by_noun":
             fields.append(item.value[0])
-            item.become("condition", item.value[1])
+            item.become("condition", item.value[1], "count")
+            # The companies of a group are its members, banks too.
+            item.is_used = item.value == one_of("sector", ["corporate"]) and (sentence.query.says("group") or sentence.says("group"))
         elif not item.is_used and not (head and item is head.item):
             found = _fields_of(sentence, item)
             fields, item.is_used = fields + (found or []), found is not None

@@ -148,7 +148,8 @@ def _read_per_party(sentence: Sentence, item: Item) -> None:
     for noun in sentence.find("by_noun", "by", "DIM", "condition"):
         party = noun.value[0] if noun.kind in ("by", "by_noun") else things_of(noun)
         is_each = noun.kind == "by_noun" or noun.tagged("per") or (noun.kind == "DIM" and not noun.tagged("plural"))
-        if party not in PARTIES or not (is_each or noun.follows("OF")):
+        is_one_of_two = noun.kind == "by" and len(sentence.every("by")) > 1  # "By client by country".
+        if party not in PARTIES or not (is_each or is_one_of_two or noun.follows("OF")):
             continue
         if kind == "median":
             sentence.doubt(item)

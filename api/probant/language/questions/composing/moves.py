@@ -8,7 +8,9 @@ from probant.language.query import EXPOSURE, Json, kind_of
 from probant.language.questions.composing.periods import NOW, is_a_stretch, times_of
 from probant.language.questions.composing.sentence import MOVES, Item, Sentence, UnreadableError
 from probant.language.questions.dates import TIMES, reporting_day
+from probant.language.questions.parser import Phrase
 from probant.language.questions.phrases.context import Bound
+from probant.language.questions.phrases.times import related
 from probant.language.questions.quantities import Quantity
 
 _LOOKING_BACK = ("stage_before", "rating_before", "rating_move", "change", "growth")
@@ -35,6 +37,9 @@ def read_comparisons(sentence: Sentence) -> None:
         rate = Decimal(cue.value) - 1
         cue.become("DIRECTION", "up" if rate > 0 else "down")
         sentence.insert(cue.index + 1, Item("bound", Bound(">=", Quantity(abs(rate), "percent"))))
+    for length in sentence.find("QUANTITY") if sentence.has("TREND") else []:  # "Historique 12 mois".
+        if time := related(sentence.context, Phrase("RELATION", "over"), Phrase("QUANTITY", length.value)):
+            length.become("time", time.value)
     steps = [one for one in times_of(sentence) if one.value.when == TIMES["over_month"] and one.tagged("stepping")]
     is_a_series = sentence.has("TREND") or sentence.says("date")
     if steps and (is_a_series or any(is_a_stretch(one.value) for one in times_of(sentence) if one not in steps)):

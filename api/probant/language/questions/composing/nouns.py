@@ -306,7 +306,8 @@ def _implied_by(sentence: Sentence, cue: Item) -> Head | None:
             if cue.kind == "LIST" or not after.follows("BE") or things[0].kind == "threshold"
             else None
         )
-    if (after.follows("BE", *ARTICLES) or not after.lead) and any(
+    is_its_object = (after.follows("BE", *ARTICLES) or not after.lead) and not after.follows("WITH", "AND", *BREAKS)
+    if is_its_object and any(
         item.kind in ("measure", "SIZE", "HOW_MUCH", *SHARES) for item in run
     ):
         return None

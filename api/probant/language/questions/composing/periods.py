@@ -113,6 +113,7 @@ def _read_period(sentence: Sentence, item: Item, *, is_series: bool) -> None:
             None,
         )  # Early in April, "last month" is the one that ends at the latest date.
         return
+    sentence.doubt(item, when=is_series and first < dates[0].replace(day=1) and when.window)  # The book is younger.
     since = inside[0] if is_series else _start(sentence, item)
     default = dates[0] if is_series else max((day for day in dates if day < inside[-1]), default=None)
     query.since, query.date = (

@@ -64,6 +64,8 @@ class Ranking:
 
 def read_superlatives(sentence: Sentence) -> None:
     """Only "largest" and its like are about the exposure. "Longest" and "most overdue" have measures of their own."""
+    for count in sentence.find("QUANTITY")[:1] if sentence.has("DRIVERS") and not sentence.has("TOP") else []:
+        sentence.insert(count.index + 1, Item("TOP", "desc", {"most"}))  # "Which three names drove it?"
     for cue in sentence.find("TOP"):
         after = sentence.after(cue)
         is_of_degree = cue.tagged("most") and not (cue.follows("HAVE") or after.lead)
@@ -158,6 +160,8 @@ def key_of(sentence: Sentence, ranking: Ranking, head: Head | None, measures: li
         return candidates[0] if candidates and not head and not sentence.has("AS_SHARE") else None
     item = candidates[0]
     is_on_the_noun = sentence.between(ranking.cue, head.item) <= {"QUANTITY", "condition", "SINGLE", "OF", "DET", "BE"}
+    if item.index < ranking.cue.index and sentence.between(item, ranking.cue) & BREAKS and item.value != [EXPOSURE]:
+        is_on_the_noun = head.field in UNITS and bool(sentence.either(item))  # "Where is the loss? Top 3 countries".
     is_said_after = item.index > head.item.index and item.lead <= {"IN", "FOR", "DET", "ON"} and item.kind == "measure"
     return item if (len(measures) <= 1 and not is_on_the_noun) or is_said_after or ranking.cue.kind == "ORDER" else None
 

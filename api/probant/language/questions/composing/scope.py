@@ -26,6 +26,7 @@ def read_conditions(sentence: Sentence, head: Head | None) -> None:
     _read_rating_moves(sentence)
     _read_migrations(sentence)
     _read_lending(sentence)
+    _read_books(sentence)
     _read_guaranteed(sentence)
     _read_exclusions(sentence, head)
     _read_holders(sentence, head)
@@ -133,6 +134,15 @@ def _read_lending(sentence: Sentence) -> None:
             sentence.use(item)
         else:
             item.become("condition", one_of("product", ["loan"]), "lent")
+
+
+def _read_books(sentence: Sentence) -> None:
+    """Set against another source, "the loan book" is the source of that name."""
+    sources = [one for one in sentence.find("condition") if one.subject == "source"]
+    for item in sentence.find("condition", value=one_of("product", ["loan"])) if sources else []:
+        name = sentence.context.vocabulary.value_in("source", "loans")
+        if name and sentence.between(item, sources[0]) & {"AND", "VERSUS"}:
+            item.value, item.tags = one_of("source", [name]), set()
 
 
 def _read_guaranteed(sentence: Sentence) -> None:
@@ -247,6 +257,7 @@ def _check_place(sentence: Sentence, item: Item) -> None:
     if item.end > item.first + 1 or item.subject not in fields or not fields >= {"country", "entity"}:
         return
     told = {name for name in fields if name in item.hints}
+    told = told or ({"entity"} if sentence.after(item).kind == "BOOK" and not sentence.after(item).lead else set())
     told = told or {one.get("field") for one in sentence.query.where} & fields
     if len(told) == 1 and item.subject not in told:
         raise UnreadableError("misplaced", item)

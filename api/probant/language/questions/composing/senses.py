@@ -151,7 +151,8 @@ def _check_lookalikes(sentence: Sentence) -> None:
             and has(tag="name")
             and not any(map(things_of, sentence.items)),  # Over time?
             item.tagged("crossing") and not has("LIMIT", "BREACH", "TIER1"),  # "Rose above 5%": it was below.
-            item.kind == "TOP" and item.follows("OR") and before.kind == "condition",
+            item.kind in ("TOP", *MOVES) and item.follows("OR") and before.kind == "condition",
+            item.kind == "LIMIT" and item is first and not item.lead and after.follows("IT", "DET"),  # A verb.
             item.tagged("ourselves") and _may_be_us(sentence, item),
             item.tagged("peers") and (has(*MOVES, "VERSUS", "COMPARE") or item.tagged("rival")),
             item.value == "either" and item.tagged("comparative") and after.kind == "condition",  # Than whom?

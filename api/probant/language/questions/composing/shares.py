@@ -60,10 +60,12 @@ def read_share(sentence: Sentence, measures: list[Item]) -> list[Json] | None:
         is_of_each_line = is_of_each_line and (sentence.has("SHARE", tag="plural") or not sentence.either(cue))
         conditions, query.where = ([], query.where) if is_of_each_line else (query.where, [])
     is_beside = cue.follows("AND", "WITH") and cue.index > 0
+    if conditions and cue.kind == "SHARE" and len(measures) > 1 and measures[-1].follows("AND") and not is_beside:
+        return [{"ratio": [narrowed(one, *conditions), one]} for one in said]  # "In the exposure and in the RWA".
     if said[0] != whole and not is_beside:  # "Stage 3 provisions as a share of exposure".
         if len(measures) > 1 and cue.index < measures[0].index and measures[-1].follows(*VERBS):
             said, whole = [whole], said[0]  # "What share of the exposure is provisioned?"
-            sentence.doubt(cue, when=part)
+            sentence.doubt(cue, when=measures[-1].index < len(sentence.items) - 1 and part)
         if not any(one.index > cue.index for one in sentence.find("TOTAL", "BOOK", "condition")):
             query.where, conditions = [*query.where, *conditions], []
         others = [one.value for one in sentence.take("condition")] if conditions else []
@@ -201,5 +203,6 @@ def read_weight(sentence: Sentence) -> None:
         if any(word.follows("IN", "OF") and word.follows(*ARTICLES) for word in (one, sentence.before(one)))
     ]
     is_weighed = sentence.has_link("representing") and sentence.has("condition", "TOP")
-    if wholes and is_weighed and not sentence.has(*SHARES, "WHICH", "WHO") and not sentence.either(wholes[0]):
+    is_asked = wholes and is_weighed and not sentence.has(*SHARES, "WHICH", "WHO")
+    if is_asked and (sentence.has("TOP") or not sentence.either(wholes[0])):
         sentence.insert(0, Item("SHARE"))

@@ -33,6 +33,7 @@ def read_what_if(sentence: Sentence) -> None:
         sentence.has("IF", "WOULD")
         or is_signed
         or is_edited
+        or sentence.has("DIRECTION", tag="shock")
         or (sentence.has("DIRECTION", "FACTOR") and sentence.has_link("WITH") and not sentence.has("DIM"))
     )
     if is_edited and not sizes and sentence.has("IF", "SAME") and (conditions := sentence.find("condition")):
@@ -48,6 +49,7 @@ def read_what_if(sentence: Sentence) -> None:
     )
     query.assume = [*query.assume, *assumed] if is_added else assumed
     sentence.take("IF", "WOULD", "AGAINST_EURO", "LOSS", "LEFT", *MOVES)
+    sentence.take("MORE", tag="after")
     sentence.use(*(one for one in sentence.find("NEW") if sentence.after(one).kind in ("TOTAL", "SIZE", "measure")))
     if not sentence.find("measure") and not query.measures:
         field = assumed[0].get("field", "exposure")
@@ -114,6 +116,8 @@ def _assumption(sentence: Sentence, size: Item, clause: list[Item]) -> Json:
     fields = sorted((one for one in sentence.find("measure", tag="field") if one in clause), key=distance)
     for item in (one for one in sentence.find("exclusion") if one in clause):  # "If currencies but the euro fell".
         item.become("condition", joined("all", list(map(negated, item.value))))
+    for item in (one for one in sentence.find("by_noun") if one in clause):  # "The PD of every energy deal".
+        item.become("condition", item.value[1])
     conditions = [one for one in sentence.find("condition") if one in clause]
     currencies = [
         one for one in conditions if one.subject == "currency" or sentence.context.family_of(one.value) == "currency"
@@ -144,6 +148,8 @@ def _assumption(sentence: Sentence, size: Item, clause: list[Item]) -> Json:
     )
     again = [one for one in sentence.find("DIM") if one.follows("THAT", "IT") and one not in clause and conditions]
     is_theirs = any(one.follows("ITS") and one not in clause for one in sentence.find("measure"))
+    # "The collateral on property after a haircut" asks for that collateral alone.
+    is_theirs |= sentence.find("measure") == [subject] and any(one.kind == "MORE" for one in clause)
     sentence.use(
         size, *(again or ([] if is_theirs else conditions)), *filter(None, [subject])
     )  # "And the loss in that industry?"

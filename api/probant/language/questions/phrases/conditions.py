@@ -154,6 +154,11 @@ def booked(context: Context, values: Phrase) -> Phrase | None:
     return phrase("condition", values.value, *values.tags) if values.value["field"] in ("entity", "source") else None
 
 
+def lender(context: Context, named: Phrase) -> Phrase | None:
+    """ "Held by the Paris entity"."""
+    return named if named.value["field"] == "entity" and "explicit" in named.tags else None
+
+
 def denominated(context: Context, values: Phrase) -> Phrase | None:
     return phrase("condition", values.value, "explicit", *values.tags) if values.value["field"] == "currency" else None
 
@@ -210,6 +215,11 @@ def late_by(context: Context, *parts: Phrase) -> Phrase | None:
 
 def negation(context: Context, condition: Phrase) -> Phrase:
     return phrase("condition", negated(condition.value), "negated", parts=(condition,))
+
+
+def unequal(context: Context, dim: Phrase, code: Phrase) -> Phrase | None:
+    test = of_field(context, dim, code)
+    return test and negation(context, test)
 
 
 def unrated(context: Context, dim: Phrase) -> Phrase | None:

@@ -68,8 +68,10 @@ def from_one(context: Context, second: Phrase) -> Phrase | None:
 
 
 def both_bounds(context: Context, low: Phrase, high: Phrase) -> Phrase | None:
-    is_closed = (low.value.op, high.value.op) == (">=", "<=")
-    return phrase("bound", Bound("between", low.value.value, high.value.value)) if is_closed else None
+    op, start, _ = low.value
+    if op == ">" and start.unit == "days":  # They are whole.
+        op, start = ">=", start._replace(value=start.value + 1)
+    return phrase("bound", Bound("between", start, high.value.value)) if (op, high.value.op) == (">=", "<=") else None
 
 
 def by_amount(context: Context, part: Phrase) -> Phrase:
@@ -102,7 +104,8 @@ def threshold(context: Context, *parts: Phrase) -> Phrase | None:
 
 def against_measure(context: Context, first: Phrase, op: Phrase, second: Phrase) -> Phrase | None:
     """ "Provisions below the expected loss"."""
-    gap = _combined(context, "minus", first, second) if op.value in _OPS[:-1] else None
+    is_a_quotient = context.scan.spans[op.first].may_be("OVER") and second.value == [EXPOSURE]  # "RWA over exposure".
+    gap = _combined(context, "minus", first, second) if op.value in _OPS[:-1] and not is_a_quotient else None
     return gap and phrase("threshold", (gap.value[0], {"op": op.value, "value": "0"}))
 
 
