@@ -6,8 +6,9 @@ from datetime import date
 from functools import partial
 
 from probant.book.release.contents import Contents
-from probant.language.query import Query, plan_of, query_of
+from probant.language.query import Query, parts_of, plan_of, query_of
 from probant.language.questions.composing import Item, Sentence, UnreadableError, compose
+from probant.language.questions.composing.contradictions import holds_for_no_row
 from probant.language.questions.lexer import NOUNS, Scan, scan_question
 from probant.language.questions.parser import PHRASE_COST, Phrase, parse
 from probant.language.questions.phrases import Context, build
@@ -140,15 +141,6 @@ def _side_by_side(readings: list[tuple[Query, Sentence]]) -> list[tuple[Query, S
     return [(replace(queries[0], measures=[one for at, one in enumerate(measures) if one not in measures[:at]]), readings[0][1])]
 
 
-def _holds_for_no_row(part: object) -> bool:
-    """Whether some deal would have to be, say, both a loan and a deposit. Nobody asks that."""
-    if not isinstance(part, dict):
-        return isinstance(part, list) and any(map(_holds_for_no_row, part))
-    lists = [one for one in part.get("all", []) if "in" in one]
-    is_empty = any(a["field"] == b["field"] and set(a["in"]).isdisjoint(b["in"]) for a in lists for b in lists)
-    return is_empty or _holds_for_no_row(list(part.values()))
-
-
 def _checked(query: Query, sentence: Sentence) -> Plan:
     context = sentence.context
     try:
@@ -156,7 +148,8 @@ def _checked(query: Query, sentence: Sentence) -> Plan:
     except ValueError:
         raise UnreadableError("too_much", *sentence.items) from None
     is_spelled_out = context.scan.of_kind("COUNTING", "COMES_FROM")
-    if not is_spelled_out and _holds_for_no_row([query.measures, {"all": query.where}]):
+    scopes = [query.where, *([*query.where, one["where"]] for one in parts_of(query.measures) if "where" in one)]
+    if not is_spelled_out and any(holds_for_no_row(context, one) for one in scopes):
         raise UnreadableError("misplaced", *sentence.every("condition"))
     needed = context.fields_in([query.measures, query.where, query.by, query.assume])
     if lacking := sorted(needed - context.contents.fields - {"date"}):

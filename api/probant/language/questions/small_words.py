@@ -25,7 +25,8 @@ def in_their_places(spans: list[Span], words: Lexicon) -> list[Span]:
         span for at, span in enumerate(spans) if not (at and span.words in polite and span.may_be("ASK", "COURTESY"))
     ]
     spans = _with_echoes(_framed(kept, words), words)
-    return [span if _is_in_place(spans, index) else _without(span, *_SMALL) for index, span in enumerate(spans)]
+    articles = words.listed("before_a_noun")
+    return [span if _is_in_place(spans, index, articles) else _without(span, *_SMALL) for index, span in enumerate(spans)]
 
 
 def _without(span: Span, *terminals: str) -> Span:
@@ -45,7 +46,7 @@ def _framed(spans: list[Span], words: Lexicon) -> list[Span]:
             clause = [clause[0], *takewhile(lambda span: not span.may_be("ASK", "WHAT"), clause[1:])]
         names = [span for span in clause if span.may_be("NAME")]
         is_pointed_at = any(
-            span.may_be("IT", "ITS") or span.words in words.listed("pronouns") for span in spans[index + len(clause) :]
+            span.may_be("IT", "ITS") or span.words.rpartition(" ")[2] in words.listed("pronouns") for span in spans[index + len(clause) :]
         )
         if (
             is_a_remark
@@ -67,14 +68,14 @@ def _framed(spans: list[Span], words: Lexicon) -> list[Span]:
 
 
 def _is_among(span: Span, listed: frozenset[str]) -> bool:
-    is_a_word = span.words in listed or (span.may_be("LINK") and listed.issuperset(span.words.split()))
+    is_a_word = span.words in listed or (listed.issuperset(span.words.split()) and not span.may_be("DIM", "DATE", "UNREAD"))
     return span.may_be("ASK", "COURTESY", "OCCASION", "WANTS") or (is_a_word and not span.may_be(*_OF_THE_BOOK))
 
 
 def _request_in(clause: list[Span], words: Lexicon) -> list[Span]:
     """ "We would be grateful to receive", up to its last verb."""
     run = list(takewhile(lambda span: _is_among(span, words.listed("around_a_request")), clause))
-    while run and not run[-1].may_be("ASK", "WANTS"):
+    while run and (not run[-1].may_be("ASK", "WANTS") or at(run, len(run) - 2).words in words.listed("before_a_noun")):
         run.pop()
     return run if any(not span.may_be("ASK", "COURTESY") for span in run) or (run[1:] and run[-1].may_be("ASK")) else []
 
@@ -83,11 +84,12 @@ def _is_a_remark(clause: list[Span], words: Lexicon) -> bool:
     """ "I am new here", "so that I can brief my boss". It is about the speaker, and so cannot narrow the book."""
     talk = words.listed("around_a_request") | words.listed("small_talk")
     said = {word for span in clause for word in span.words.split()}
-    is_personal = not said.isdisjoint(words.listed("speakers")) or any(span.may_be("OCCASION") for span in clause)
+    is_personal = not said.isdisjoint(words.listed("personal")) or any(span.may_be("OCCASION") for span in clause)
     is_a_lead_in = all(span.may_be("ASK", "COURTESY", "LINK") and not span.may_be("OCCASION") for span in clause)
     return (
         is_personal
         and not is_a_lead_in
+        and not any(span.may_be("BY") and at(clause, place + 1).may_be("DIM") for place, span in enumerate(clause))
         and all(span.may_be("PURPOSE", "OCCASION_KIND", "BEFORE_OCCASION") or _is_among(span, talk) for span in clause)
     )
 
@@ -118,10 +120,12 @@ def _with_echoes(spans: list[Span], words: Lexicon) -> list[Span]:
     return spans
 
 
-def _is_in_place(spans: list[Span], index: int) -> bool:
+def _is_in_place(spans: list[Span], index: int, articles: frozenset[str]) -> bool:
     span, before, after = spans[index], at(spans, index - 1), at(spans, index + 1)
     if not span.may_be(*_VERBS) or span.may_be(*_PREPOSITIONS, "DET"):
         return True
+    if before.words in articles and not before.may_be("CODE", "VALUE"):  # "Le siège", "the feature".
+        return False
     is_before_a_noun = _is_a_noun(after) and not after.may_be("LINK")
     if span.may_be("PLACED") and not span.may_be("HAVE"):
         is_completed = (

@@ -6,7 +6,7 @@ from probant.language.query import EXPOSURE, PARTIES, Query
 from probant.language.questions.composing import follow_ups
 from probant.language.questions.composing.accounts import check_accounts
 from probant.language.questions.composing.analysis import read_analysis
-from probant.language.questions.composing.flows import read_flows
+from probant.language.questions.composing.flows import read_flows, roll_terms
 from probant.language.questions.composing.named import TOPICS, read_named
 from probant.language.questions.composing.periods import read_dates
 from probant.language.questions.composing.senses import check_senses
@@ -16,6 +16,7 @@ from probant.language.questions.composing.sentence import (
     Sentence,
     UnreadableError,
 )
+from probant.language.questions.composing.warrants import check_warrants
 from probant.model.plan import DEFAULT_N
 
 __all__ = ["Item", "Sentence", "UnreadableError", "compose"]
@@ -51,6 +52,7 @@ def compose(sentence: Sentence, earlier: Query | None) -> Query:
         read_analysis(sentence)
     read_dates(sentence)
     read_flows(sentence)
+    roll_terms(sentence)
     query = sentence.query
     sentence.take(*_STRESS)
     if query.by or len(query.measures) > 1:
@@ -78,6 +80,7 @@ def compose(sentence: Sentence, earlier: Query | None) -> Query:
     if query == sentence.earlier and query.says("ratio", "mean", "npl_ratio", "coverage_ratio"):
         sentence.doubt(*sentence.every("SIZE"))  # After a rate, "and the amount?" is not that rate.
     check_accounts(sentence)
+    check_warrants(sentence)
     return _as_named(query)
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 from probant.language.query import EXPOSURE, Json, parts_of
 from probant.language.questions.composing.nouns import FIGURES, UNITS, things_of
-from probant.language.questions.composing.sentence import ARTICLES, BREAKS, Item, Sentence
+from probant.language.questions.composing.sentence import ARTICLES, BREAKS, MOVES, Item, Sentence
 from probant.language.rendering import unit_of
 
 _RELATED = {"counterparty": "group", "maturity_band": "maturity_year"}
@@ -18,7 +18,6 @@ def check_accounts(sentence: Sentence) -> None:
     if sentence.query.intent == "analysis":
         account = _Account(sentence)
         sentence.doubt(*(one for one in sentence.said if one.kind in _CHECKS and not _CHECKS[one.kind](account, one)))
-        sentence.doubt(*sentence.said, when=not (account.makes_sense() and account.keeps_the_rest()))
 
 
 class _Account:
@@ -34,40 +33,6 @@ class _Account:
         """Whether they are listed, counted or ranked. A figure such as the largest amount is one deal's."""
         is_of_a_deal = field == "deal" and not self.keys.isdisjoint(["min", "max", "mean", "median"])
         return is_of_a_deal or field in self.things or _RELATED.get(str(field)) in self.things
-
-    def makes_sense(self) -> bool:
-        """Plans that can be run, and that nobody asks for unless they spell them out."""
-        query, context = self.query, self.sentence.context
-        if any(one.kind in ("scope", "assumption") or one.tagged("closed") for one in self.said):
-            return True
-        is_the_whole = any(
-            one.get("where") in query.where
-            for part in self.parts
-            for one in part.get("ratio", [])[:1]
-            if isinstance(one, dict)
-        )
-        is_dated = any(context.family_of(one) in ("maturity_date", "start_date") for one in query.where)
-        split = [name for one in self.said if one.kind == "by" for name in one.value]
-        is_one_line = any(one.get("field") in split and len(one.get("in", ())) == 1 for one in query.where)
-        was_a_series = self.sentence.earlier and "date" in self.sentence.earlier.by
-        return not (
-            is_the_whole  # A share of itself.
-            or (is_one_line and not self.sentence.is_follow_up)
-            or any(one.get("count") in query.by for one in query.measures)  # One on each line.
-            or (is_dated and "date" in query.by and self.sentence.is_follow_up)  # Months of maturity are no field.
-            or (query.assume and query.looks_back and self.sentence.is_follow_up)
-            or (was_a_series and [one.kind for one in self.said] == ["AGGREGATE"])  # It would be over time.
-        )
-
-    def keeps_the_rest(self) -> bool:
-        """A follow-up changes what it names. The part of an earlier share must not go with its measure."""
-        earlier, family_of = self.sentence.earlier, self.sentence.context.family_of
-        parts = [one["where"] for one in parts_of(earlier.measures) if "where" in one] if earlier else []
-        held = self.sentence.context.fields_in(self.query.as_analysis())
-        is_named = any(one.kind in ("condition", "exclusion", "BOOK") for one in self.said)
-        return is_named or all(
-            not held.isdisjoint({family_of(one), *self.sentence.context.fields_in(one)}) for one in parts
-        )
 
     def split(self, item: Item) -> bool:
         return self.is_replaced or all(map(self.has_things, item.value))
@@ -145,7 +110,8 @@ class _Account:
         return bool(self.query.by) or self.is_replaced or (is_a_figure and item.kind != "WHO")
 
     def share(self, _: Item) -> bool:
-        return self.is_replaced or any(map(self._is_a_fraction, self.query.measures))
+        asked = max(1, sum(one.kind == "SHARE" and not one.follows(*BREAKS) for one in self.said))
+        return self.is_replaced or sum(map(self._is_a_fraction, self.query.measures)) >= asked
 
     def rank(self, item: Item) -> bool:
         """In "the first one's deals" the deals are not ranked, and "major banks" may be a class."""
@@ -173,6 +139,32 @@ class _Account:
             or self.sentence.is_follow_up
         )
 
+    def condition(self, item: Item) -> bool:
+        fields, fields_in = self.sentence.context.fields_in(item.value), self.sentence.context.fields_in
+        families = set(map(self.sentence.context.family_of_field, fields_in(self.query.as_analysis())))
+        is_kept = families.issuperset(map(self.sentence.context.family_of_field, fields))
+        is_lifted = self.sentence.is_follow_up or item.subject == "currency" or item.tagged("firms", "cure") or (item.tagged("worse", "up", "down") and self.query.looks_back)
+        if item.follows("OR") and not any(one.kind in ("condition", "threshold") for one in self.said[: item.index]):
+            return False  # The other option was taken for something else.
+        return bool(self.name(item) and (is_kept or is_lifted or self.query.says("guaranteed", "days_past_due", "lgd", "source", "residual_years")))
+
+    def comparison(self, _: Item) -> bool:
+        """Two things are set side by side, or one is taken from or divided by the other."""
+        is_combined = not self.keys.isdisjoint(["change", "growth", "minus"]) or self.query.says("tier1")
+        return bool(self.query.by) or len(self.query.measures) > 1 or is_combined or self.is_replaced
+
+    def move(self, item: Item) -> bool:
+        is_between_measures = item.tagged("gap") and sum(one.kind == "measure" for one in self.said) > 1
+        if is_between_measures:
+            return not self.keys.isdisjoint(["minus", "change"])
+        is_a_move = self.query.looks_back or self.query.assume or "date" in self.query.by or "among" in self.keys
+        return bool(is_a_move or item.tagged("gap", "comparative", "particle", "losing"))
+
+    def addition(self, item: Item) -> bool:
+        """There must be something to add to."""
+        is_an_aside = not item.tagged("imperative") and (self.at(item.index + 1).lead or item.index == len(self.said) - 1)
+        return bool(self.sentence.is_follow_up or self.query.assume or is_an_aside)
+
     def at(self, index: int) -> Item:
         return self.said[index] if 0 <= index < len(self.said) else Item("nothing")
 
@@ -184,7 +176,10 @@ _ON_LIMITS = ("LIMIT", "BREACH", "WITHIN")
 _CHECKS: dict[str, Callable[[_Account, Item], bool]] = {
     "by": _Account.split,
     "DIM": _Account.noun,
-    "condition": _Account.name,
+    "condition": _Account.condition,
+    "TOO": _Account.addition,
+    **dict.fromkeys(("VERSUS", "COMPARE", "BETWEEN"), _Account.comparison),
+    **dict.fromkeys(MOVES, _Account.move),
     "measure": _Account.measure,
     "AGGREGATE": _Account.aggregate,
     "HOW_MUCH": _Account.amount,

@@ -16,7 +16,7 @@ from probant.language.questions.composing.periods import read_dates
 from probant.language.questions.composing.scope import read_conditions
 from probant.language.questions.composing.sentence import ARTICLES, BREAKS, SHARES, Item, Sentence, UnreadableError
 from probant.language.questions.composing.shares import read_holding, read_percent, read_share, read_weight
-from probant.language.questions.composing.what_if import read_what_if
+from probant.language.questions.composing.what_if import read_what_if, show_the_shocked
 from probant.language.questions.phrases.context import measure_of_field
 from probant.language.rendering import unit_of
 
@@ -43,6 +43,7 @@ def read_analysis(sentence: Sentence) -> None:
     edit_conditions(sentence)
     _list_named(sentence)
     _rank_before_splitting(sentence)
+    show_the_shocked(sentence)
 
 
 class _Analysis:
@@ -130,6 +131,8 @@ class _Analysis:
             later = [one for one in self.measures if one.index > start and sentence.between(head.item, one) & BREAKS]
             is_split = self.fields and head.field in UNITS and sentence.has("by")
             return not (earlier or totals or later or is_split or (shares and not sentence.find("bound")))
+        if sentence.has("TIER1") and rank.count(sentence, head) == 1:
+            return True
         if shares and sentence.has("TIER1") and shares[0].index > start and not (totals or sentence.has("COMBINED")):
             return not (sentence.has_link("representing") and sentence.either(shares[0]))  # Each has its own limit.
         if shares:
@@ -157,6 +160,8 @@ class _Analysis:
         verb = next(
             (one for one in later if one.follows("BE", "HAVE") and not one.follows("THAT", "WE", "PLACED")), None
         )
+        if not verb and sentence.items[0].follows("BE", "HAVE") and sentence.items[0].follows("OF", "DET"):
+            verb = next((one for one in later if one.kind == "condition" and not one.follows("OF")), None)  # "Were any of".
         return [
             one
             for one in sentence.find("condition")
@@ -178,8 +183,9 @@ class _Analysis:
             read_dates(sentence)
             sentence.query, outer.date, self.tests = outer, inner.date, []
         elif is_counted and len(others) > 1 and _is_held(sentence, *others[:2]):
-            held = others.pop(1)  # "How many deals have collateral?"
-            held.become("condition", {"field": held.value[0]["sum"], **_ANY_AT_ALL})
+            for held in others[1:] if sentence.take("BOTH") else others[1:2]:  # "How many deals have collateral?"
+                others.remove(held)
+                held.become("condition", {"field": held.value[0][kind_of(held.value[0])], **_ANY_AT_ALL})
         if rank:
             inner.measures, inner.n, inner.order = (
                 inner.measures or [EXPOSURE],
@@ -339,6 +345,7 @@ class _Analysis:
         if is_beside or not (
             is_the_key
             or query.says("change", "growth")
+            or self.sentence.has("DRIVERS")
             or (self.head and self.head.is_asked and move.cue.index < rank.cue.index and not move.cue.follows("AND"))
         ):
             return [EXPOSURE, *said, *moved] if not self.key else [*said, *moved]
@@ -353,6 +360,8 @@ class _Analysis:
     def _is_ranked_by_size(self, move: Move) -> bool:
         """In "how much did the largest client grow?" the superlative is on the noun, and not on the growth."""
         sentence, tops = self.sentence, self.sentence.every("TOP")
+        if sentence.has("DRIVERS"):
+            return False
         if len(tops) != 1 or not self.head or move.cue.tagged("key") or sentence.is_follow_up or tops[0].tagged("most"):
             return False
         noun = self.head.item if things_of(self.head.item) else sentence.after(tops[0])
@@ -432,8 +441,9 @@ class _Analysis:
 
 def _is_held(sentence: Sentence, count: Item, amount: Item) -> bool:
     return (
-        amount.follows("HAVE")
+        (amount.follows("HAVE") or sentence.before(amount).kind == "BOTH")
         and "sum" in amount.value[0]
+        and amount.tagged("field")
         and sentence.between(count, amount).isdisjoint(["WHAT", "HOW_MUCH"])
     )
 

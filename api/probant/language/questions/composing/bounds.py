@@ -74,7 +74,8 @@ def _is_of_lines(sentence: Sentence, item: Item, head: Head | None) -> bool:
         is_several = head and head.field != "deal" and noun and noun.kind == "condition" and noun.tagged("plural")
         return bool(is_several and not sentence.either(item))
     if things is None and sentence.find("by"):  # "Exposure above 100m by country".
-        return not is_exposures(item) and not sentence.either(item)
+        is_of_parties = any(one.value[0] in PARTIES for one in sentence.find("by"))
+        return (is_of_parties or not is_exposures(item)) and not sentence.either(item)
     return things is not None
 
 

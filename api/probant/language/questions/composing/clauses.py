@@ -33,7 +33,7 @@ def read_second_ask(sentence: Sentence) -> None:
         or (first[0].kind == "WHAT" and sentence.has_link("WE"))
     )
     kinds = {one.kind for one in second}
-    if not is_a_figure or sentence.has("TOP", "WHO", "WHICH", "IF", "WOULD", "HOW_MANY", "NUMBER_OF"):
+    if not is_a_figure or first[0].follows("IN", "OF") or sentence.has("TOP", "WHO", "WHICH", "IF", "WOULD", "HOW_MANY", "NUMBER_OF"):
         return
     parts = [one for one in second if one.kind == "condition"]
     if not kinds.isdisjoint(SHARES):  # "And what share of the book is that?"

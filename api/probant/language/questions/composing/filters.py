@@ -4,6 +4,7 @@ import json
 import re
 
 from probant.language.query import PARTIES, Json, conjuncts, joined, negated, one_of
+from probant.language.questions.composing.contradictions import plainly
 from probant.language.questions.composing.sentence import SHARES, Item, Sentence, UnreadableError
 from probant.language.questions.parser import Phrase
 
@@ -78,7 +79,8 @@ def _kept_beside(sentence: Sentence, earlier: list[Json], item: Item, *, had_nam
             else query.by,
         )
     is_narrowing = (
-        sentence.has("ONLY", "WHICH", "THOSE", "HOW_MUCH", "HOW_MANY", "SHARE")
+        sentence.has("ONLY", "WHICH", "HOW_MUCH", "HOW_MANY", "SHARE")
+        or any(one.tagged("partitive") or not one.follows("AND") for one in sentence.every("THOSE"))
         or item.tagged("part", "count")
         or sentence.has_link("THAT")
     )
@@ -101,13 +103,14 @@ def _kept_beside(sentence: Sentence, earlier: list[Json], item: Item, *, had_nam
 def _kept_beside_exclusion(sentence: Sentence, earlier: list[Json], item: Item, rivals: list[Json]) -> list[Json]:
     if sentence.has("INSTEAD") or (sentence.has("ABOUT") and any("not" in one for one in rivals)):
         return [one for one in earlier if "not" not in one]
-    if item.value.get("not") in earlier:  # "Secured loans", "and unsecured?"
+    if opposite := [one for one in earlier if plainly(sentence.context, negated(one)) == plainly(sentence.context, item.value)]:
+        # "Secured loans", "and unsecured?"
         sentence.doubt(
             item,
             when=item.tagged("name")
             or (item.tagged("negated") and not item.follows("AND") and not sentence.has("ABOUT")),
         )
-        return [one for one in earlier if one != item.value["not"]]
+        return [one for one in earlier if one not in opposite]
     kept = [edited for one in earlier for edited in _without(one, item.value.get("not", {}))]
     item.tags |= {"spent"} if kept != earlier else set()
     return kept

@@ -1,5 +1,8 @@
 """Deals that begin, end, come or go in a period."""
 
+from datetime import date
+from decimal import Decimal
+
 from probant.language.query import PARTIES
 from probant.language.questions.composing.nouns import UNITS, Head, things_of
 from probant.language.questions.composing.periods import times_of
@@ -8,6 +11,7 @@ from probant.language.questions.dates import TIMES
 from probant.language.questions.phrases.context import Time
 from probant.language.questions.phrases.times import also_within, within
 
+_DAYS_A_MONTH = 30.44
 _OWN_DATES = ("maturity_date", "start_date")
 
 
@@ -37,6 +41,8 @@ def read_own_dates(sentence: Sentence, head: Head | None) -> None:
         is_a_series = sentence.has("TREND") or sentence.says("date")
         if (not is_dated and _date_with(sentence, name)) or is_dated or (cue.tagged("given") and not is_a_series):
             sentence.use(cue)  # With no time, "guarantees issued" are all of them.
+        elif cue.kind == "NEW" and sentence.says("start_year"):
+            sentence.use(cue)
         elif cue.kind == "NEW" and not is_a_series and not sentence.has("BY_YEAR"):
             cue.become("condition", within(context, name, Time("in", TIMES["this_month"])))
             sentence.doubt(cue)
@@ -77,6 +83,19 @@ def _read_newcomers(sentence: Sentence, cue: Item, head: Head | None) -> None:
     field = next((name for name in nouns if name in UNITS), "deal")
     if field != "deal" or "start_date" not in sentence.context.vocabulary.loaded:
         cue.become("flow", field)
+
+
+def roll_terms(sentence: Sentence) -> None:
+    """Over several dates, "within a year" runs from each of them."""
+    query, anchor = sentence.query, sentence.context.anchor
+
+    def years_to(day: str) -> str:
+        return f"{round(Decimal(round((date.fromisoformat(day) - anchor).days / _DAYS_A_MONTH)) / 12, 6).normalize():f}"
+
+    terms = [one.value for one in sentence.every("condition", tag="rolling") if one.subject == "maturity_date"]
+    for test in terms if "date" in query.by or query.says("change", "growth") else []:
+        ends = {key: years_to(test[key]) for key in ("value", "to") if key in test}
+        query.where = [{**one, **ends, "field": "residual_years"} if one == test else one for one in query.where]
 
 
 def read_flows(sentence: Sentence) -> None:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from probant.language.query import EXPOSURE, Json, Query, kind_of
 from probant.language.questions.composing.nouns import FIGURES, UNITS, Head
 from probant.language.questions.composing.sentence import (
+    BREAKS,
     MOVES,
     QUESTION_WORDS,
     SHARES,
@@ -19,6 +20,7 @@ _MARKS = ("SAME", "INSTEAD", "INSTEAD_OF", "REVERSE", "UNFILTERED")
 _OPENING_MARKS = ("ONLY", "TOO", "exclusion", "included", "by", "every", "VERSUS", "AS_SHARE", "IN_PERCENT")
 _ASKING = (*QUESTION_WORDS, "NUMBER_OF", "LIST")
 _FIGURES = ("measure", "threshold")
+_ROWS = ("condition", "exclusion", "scope", "BOOK", "DATA", "transition", "entered", "threshold", "by")
 _NOUNS = ("condition", "DIM", *_FIGURES, "WHO", "BOOK", "DATA", "QUANTITY")
 
 
@@ -28,22 +30,20 @@ def begin(sentence: Sentence, earlier: Query | None, topics: tuple[str, ...]) ->
     opening = next((one.index for one in sentence.items if one.kind in (*_NOUNS, *topics)), len(sentence.items))
     pointers = [one for one in (*sentence.items, sentence.end)[: opening + 1] if _points_back(one)]
     pointers += [sentence.end] if sentence.end.follows("THAT") and sentence.end.follows("BE") else []
-    is_unscoped = not sentence.has("condition", "scope", "exclusion", "TOP", "BOOK") and not sentence.has_link(
-        "WE", "OUR"
-    )
-    pointers += (
-        [sentence.end] if earlier and is_unscoped and sentence.end.follows("IT") else []
-    )  # "Which deals are they?"
+    is_unscoped = not sentence.has("condition", "scope", "exclusion", "TOP", "BOOK") and not sentence.has_link("WE", "OUR")
+    pointers += [sentence.end] if earlier and is_unscoped and sentence.end.follows("IT") else []  # "Which deals are they?"
+    orphans = _orphans(sentence)
+    pointers += [first] if earlier and is_unscoped and "they" in first.hints else []  # "Ils sont à quel taux ?"
     those = [one for one in sentence.find("THOSE") if one.index < opening and sentence.after(one).kind != "DATA"]
     if earlier and not sentence.has("condition", "scope", "DIM", "by", "TOP") or sentence.has("WHICH", "WHO"):
         last = sentence.items[-1]  # "The provisions on those", "for each".
         those += [last] if earlier and (last.kind == "THOSE" or (last.kind == "APART" and earlier.by)) else []
     may_be_idle = sentence.is_french and sentence.has_link("WE", "OUR")  # "Ça fait combien, notre encours ?"
-    is_pointing = bool(those) or (bool(pointers) and not (may_be_idle and (not earlier or sentence.either(first))))
+    is_pointing = bool(those or orphans) or (bool(pointers) and not (may_be_idle and (not earlier or sentence.either(first))))
     if earlier is None:
         # In "is the PD drifting? Show it by month" the question itself says what "it" is.
         marks = [one for one in sentence.find(*_MARKS) if not (one.tagged("pointing") and one.index > opening)]
-        if stray := marks + [
+        if stray := marks + orphans + [
             one for one in those if sentence.after(one).kind not in _NOUNS or sentence.after(one).lead
         ]:
             raise UnreadableError("no_earlier", *stray)
@@ -54,22 +54,40 @@ def begin(sentence: Sentence, earlier: Query | None, topics: tuple[str, ...]) ->
         sentence.doubt(*sentence.find("ABOUT"), when=[one.value for one in sentence.items[1:]] == [[EXPOSURE]])
     else:
         is_marked = (
-            is_pointing or first.follows("AND") or first.kind in _OPENING_MARKS or sentence.has("ABOUT", *_MARKS)
+            is_pointing or first.follows("AND") or "of_which" in first.hints or first.kind in (*_OPENING_MARKS, "GROUP_LEVEL") or sentence.has("ABOUT", *_MARKS)
         )
         is_marked = (
             is_marked
             or sentence.items[-1].kind == "TOO"
+            or _only_narrows(sentence)
+            or (sentence.has("DRIVERS") and earlier.looks_back and not sentence.has("measure", "time", "condition"))
             or (first.kind == "time" and first.value.when.use == "now" and not sentence.has_link("WE", "OUR"))
         )
         sentence.is_follow_up = is_marked or _goes_on(sentence, earlier, topics)
     if earlier and sentence.is_follow_up:
         sentence.query, sentence.earlier = replace(earlier), earlier
+        sentence.use(*sentence.find("measure") if _only_narrows(sentence) else [])
         # "Is that without the bonds?" asks how the answer was made.
         is_a_check = first in pointers and first.follows("BE") and not sentence.has(*QUESTION_WORDS, *MOVES, *topics)
         sentence.doubt(first, when=is_a_check and not first.follows("HOW"))
         if earlier.says("counterparty") and [one.value for one in sentence.items if one.kind != "ABOUT"] == ["group"]:
             sentence.items[-1].kind = "GROUP_LEVEL"  # "And the group?"
     sentence.take("ABOUT", "SAME", "THOSE", "INSTEAD")
+
+
+def _orphans(sentence: Sentence) -> list[Item]:
+    """Where a pronoun stands for rows that nothing before it names: "what do we hold against them?"."""
+    named = next((one.index for one in sentence.items if one.kind in _ROWS and not one.tagged("naming")), len(sentence.items))
+    items = [*sentence.items[: named + 1], *([sentence.end] if named == len(sentence.items) else [])]
+    return [sentence.before(one) if one is sentence.end else one for one in items if "anaphor" in one.hints]
+
+
+def _only_narrows(sentence: Sentence) -> bool:
+    """In "on defaulted exposures only" the exposures are rows, and no new measure."""
+    kinds, first = {one.kind for one in sentence.items} - {"ONLY", "ABOUT", "SAME"}, sentence.items[0]
+    is_a_fragment = sentence.has("ONLY") or first.follows("ON", "FOR") or (first.kind == "SAME" and not first.lead - BREAKS)
+    are_rows = all(one.value == [EXPOSURE] for one in sentence.every("measure"))
+    return is_a_fragment and are_rows and kinds == {"condition", "measure"} and not sentence.has(tag="name")
 
 
 def _points_back(item: Item) -> bool:
@@ -148,8 +166,8 @@ def edit_lines(
     query, has, first = sentence.query, sentence.has, sentence.items[0]
     if not sentence.is_follow_up or not query.by:
         return
-    is_pointing, is_cut = has("THOSE", "SPLIT") or sentence.has_link("IT", "ITS", "THAT"), bool(query.n or query.having)
-    is_counted = any(one.tagged("count") for one in measures) and (
+    is_pointing, is_cut = has("THOSE", "SPLIT") or sentence.has_link("IT", "ITS", "THAT", "anaphor"), bool(query.n or query.having)
+    is_counted = any(one.tagged("count") for one in measures) and not has("APART") and (
         is_pointing or query.by[-1] in UNITS or bool(head and head.field == query.by[-1])
     )
     is_of_them = is_pointing and query.by[-1] in UNITS and first.kind in ("TOTAL", "COMBINED", "WHAT")
@@ -187,6 +205,7 @@ def edit_lines(
         is_added = (
             sentence.take("TOO")
             or has(tag="each")
+            or has("APART")
             or any(one.follows("ITS", "WITH") for one in sentence.every("DIM"))
             or (not is_cut and ["date"] in (fields, query.by))
         )
@@ -217,7 +236,7 @@ def edit_measures(sentence: Sentence, said: list[Json], head: Head | None, *, is
     """A new measure takes the old one's place, and its form: a change stays a change."""
     query, has, old = sentence.query, sentence.has, sentence.query.measures
     if not said:
-        is_money = has("HOW_MUCH", "SIZE") and not has(*MOVES)
+        is_money = has("HOW_MUCH", "SIZE", "COMBINED") and not has(*MOVES)
         whole = sentence.context.definition_of(old[0]) if old else {}
         part = whole["ratio"][0] if "ratio" in whole else {}
         if has("SIZE") and not has(*MOVES) and old and kind_of(old[0]) in ("change", "growth"):  # "And the level?"

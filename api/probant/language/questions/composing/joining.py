@@ -64,7 +64,7 @@ def _join_rivals(sentence: Sentence, first: Item, second: Item) -> bool:
     if family_of(own[0]) != family_of(second.value) or first.tagged("moved") or second.tagged("moved"):
         return False
     between = sentence.between(first, second) | (
-        {"VERSUS"} if sentence.has("COMPARE") or second.tagged("rival") else set()
+        {"VERSUS"} if sentence.has("COMPARE") or second.tagged("rival") or "against" in second.hints else set()
     )
     is_alike = first.kind != "rivals" and "in" in own[0] and "in" in second.value and own[0]["field"] == second.subject
     if between.isdisjoint(["AND", "OR", "VERSUS"]) and not (is_alike and between == {"COMMA"}):
@@ -87,7 +87,7 @@ def _join_rivals(sentence: Sentence, first: Item, second: Item) -> bool:
     is_compared = not between.isdisjoint(["VERSUS", "HOW_MUCH", "HOW_MANY", "measure"]) or sentence.has(
         "APART", "BETWEEN"
     )
-    is_a_union = "OR" in between or (family_of(second.value) == "country" and not is_compared)
+    is_a_union = "OR" in between or (family_of(second.value) == "country" and not is_compared and negated(second.value) not in own)
     first.tags.add("VERSUS" if is_compared else "AND")
     _join(first, second, is_apart=first.kind == "rivals" or not (is_alike or is_a_union))
     return True

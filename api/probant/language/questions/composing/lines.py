@@ -28,6 +28,8 @@ def read_fields(sentence: Sentence, head: Head | None) -> list[str]:
         is_compared = (
             is_by_them or sentence.has("COMPARE", "APART", "BETWEEN") or (sentence.has("SPLIT") and not fields)
         )
+        is_compared = is_compared or (len(item.value.get("in", ())) == len(sentence.context.vocabulary.fields["stage"].order) and item.subject == "stage")
+        is_compared = is_compared or (item.index == 0 and not item.tagged("AND", "OR"))  # "Paris, Milan: the RWA".
         if "in" in item.value and (item.tagged("VERSUS") or (item.tagged("AND", "COMMA") and is_compared)):
             fields.append(item.value["field"])
     return list(dict.fromkeys(fields))
@@ -63,6 +65,8 @@ def _calendar_of(sentence: Sentence, item: Item) -> list[str] | None:
     if names not in ({"maturity_date"}, {"start_date"}):
         return None
     stem = names.pop().removesuffix("_date")
+    if sentence.has("COMBINED") and sentence.has(tag="dated"):
+        return []
     if sentence.has("BY_YEAR"):
         sentence.use(*words)
         return [f"{stem}_year"]

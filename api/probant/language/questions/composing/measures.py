@@ -24,6 +24,9 @@ def read_measures(sentence: Sentence) -> list[Item]:
     for item in sentence.find("measure", tag="aggregate"):
         _read_per_party(sentence, item)
         _read_shared_aggregate(sentence, item)
+        for noun in sentence.find("by_noun", tag="per"):  # "The median collateral per secured deal".
+            if noun.value[0] == "deal":
+                noun.become("condition", noun.value[1], "deal")
         for by in sentence.find("by", tag="per"):  # "The median exposure per deal, by product".
             by.value = by.value[1:] if by.value[0] == "deal" and not sentence.has("TOP") else by.value
             by.is_used = not by.value
@@ -52,7 +55,7 @@ def read_measures(sentence: Sentence) -> list[Item]:
             if item.is_used and _may_divide(sentence, nearest, item) and not sentence.either(item):
                 nearest.value, nearest.tags = [{"ratio": [nearest.value[0], EXPOSURE]}], nearest.tags - {"field"}
         if (
-            sentence.before(item).tagged("sum")
+            sentence.before(item).tagged("sum", "money")
             and not item.lead - {"OF", "DET"}
             and item.tagged("field")
             and unit_of(item.value[0], sentence.context.contents) == "number"

@@ -214,11 +214,13 @@ def _listed_noun(sentence: Sentence) -> Head | None:
     is_several = sentence.query.by or sentence.has("by") or any(one.tagged("AND", "COMMA") for one in sentence.items)
     if len(nouns) == 1 and sentence.has("APART") and not is_several:  # "The loans, with the provision for each".
         return Head(str(things_of(nouns[0])), nouns[0])
-    if sentence.has(*FIGURES) or sentence.is_follow_up:
+    if sentence.has(*(kind for kind in FIGURES if kind != "MIGRATION" or not sentence.has("transition"))) or sentence.is_follow_up:
         return None
     if named := [one for one in nouns if one.kind == "DIM"]:
         return Head(named[0].value, named[0])
     first = sentence.items[0]
+    if nouns and things_of(nouns[0]) in PARTIES and "existing" in first.hints:  # "Are there any banks in default?"
+        return Head(str(things_of(nouns[0])), nouns[0])
     is_shown = nouns and ("showing" in first.hints or "every" in first.hints) and not sentence.has(tag="VERSUS")
     return Head(str(things_of(nouns[0])), nouns[0]) if is_shown and not sentence.either(nouns[0]) else None
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from probant.language.query import EXPOSURE, kind_of
-from probant.language.questions.composing.nouns import UNITS, Head
+from probant.language.questions.composing.nouns import UNITS, Head, things_of
 from probant.language.questions.composing.sentence import (
     ARTICLES,
     BREAKS,
@@ -64,8 +64,13 @@ class Ranking:
 
 def read_superlatives(sentence: Sentence) -> None:
     """Only "largest" and its like are about the exposure. "Longest" and "most overdue" have measures of their own."""
+    if sentence.has("TOP") and not sentence.has(*MOVES) and not sentence.query.looks_back:
+        for noun in sentence.find("DRIVERS", tag="contributors"):  # "The top contributors to the RWA".
+            noun.become("DIM", "counterparty", "plural")
+            for key in sentence.find("measure")[:1]:
+                key.tags.add("key")
     for count in sentence.find("QUANTITY")[:1] if sentence.has("DRIVERS") and not sentence.has("TOP") else []:
-        sentence.insert(count.index + 1, Item("TOP", "desc", {"most"}))  # "Which three names drove it?"
+        sentence.insert(count.index + 1, Item("TOP", "desc"))  # "Which three names drove it?"
     for cue in sentence.find("TOP"):
         after = sentence.after(cue)
         is_of_degree = cue.tagged("most") and not (cue.follows("HAVE") or after.lead)
@@ -88,7 +93,7 @@ def read_superlatives(sentence: Sentence) -> None:
             )
             sentence.doubt(cue, when=own.get("is_likely"))
         elif same := sentence.find("measure", value=[own.get("measure")]):
-            same[0].tags.add("key")
+            same[0].tags |= {"key"} if sentence.has("DIM", "by", "QUANTITY", "WHO") or any(map(things_of, sentence.items[: cue.index])) else set()
         elif own:
             sentence.doubt(cue, when=own["measure"] != {"mean": "residual_years"})
         elif cue.value == "asc" and after.tagged("provided") and not sentence.either(after):
@@ -209,7 +214,7 @@ def implied_head(sentence: Sentence, ranking: Ranking, *, is_a_move: bool) -> He
         return Head("deal" if is_single else "counterparty", noun)
     if kind_of(key.value[0]) not in ("sum", "mean") and key.value != [{"metric": "expected_loss"}]:
         raise UnreadableError("rank_what", ranking.cue)
-    is_one = not ranking.n and not key.tagged("plural") and key.tagged("field")
+    is_one = (not ranking.n and not key.tagged("plural") and key.tagged("field")) or key.tagged("of_deals")
     return Head("deal" if is_one or not sentence.either(key) else "counterparty", key)
 
 

@@ -27,6 +27,7 @@ def read_conditions(sentence: Sentence, head: Head | None) -> None:
     _read_migrations(sentence)
     _read_lending(sentence)
     _read_books(sentence)
+    _read_issuers(sentence)
     _read_guaranteed(sentence)
     _read_exclusions(sentence, head)
     _read_holders(sentence, head)
@@ -136,6 +137,14 @@ def _read_lending(sentence: Sentence) -> None:
             item.become("condition", one_of("product", ["loan"]), "lent")
 
 
+def _read_issuers(sentence: Sentence) -> None:
+    """Those who issued our bonds, or loosely any counterparty."""
+    is_open = "product" in sentence.context.vocabulary.loaded and not (sentence.says("product", "sector") or sentence.query.says("product"))
+    for item in sentence.every(tag="issuer")[:1] if is_open else []:
+        if not sentence.either(item):
+            sentence.insert(len(sentence.items), Item("condition", one_of("product", ["bond"]), {"closed"}))
+
+
 def _read_books(sentence: Sentence) -> None:
     """Set against another source, "the loan book" is the source of that name."""
     sources = [one for one in sentence.find("condition") if one.subject == "source"]
@@ -180,7 +189,8 @@ def _read_exclusions(sentence: Sentence, head: Head | None) -> None:
 
 def _read_holders(sentence: Sentence, head: Head | None) -> None:
     """Conditions that hold for a counterparty through some or all of its deals."""
-    both = sentence.take("BOTH")
+    both = [one for one in sentence.find("BOTH") if sentence.after(one).kind != "measure" or not head]
+    sentence.use(*both)
     parties = [one for one in sentence.find("DIM", "condition") if things_of(one) in PARTIES]
     sentence.doubt(*both, when=not head and any(sentence.after(one).follows("WITH", "HAVE") for one in parties))
     for item in sentence.find("condition"):
@@ -296,8 +306,10 @@ def _check_sense(sentence: Sentence, item: Item, head: Head | None) -> None:
         and not item.follows("IN")
         and len(sentence.every("time", *MOVES)) == len(sentence.items) - 1,
         item.subject == "currency" and item.follows("IN") and sentence.has_link("THAT", "IT") and before.kind == "WHAT",
-        item.subject == "rating" and item.tagged("class") and len(item.value.get("in", ())) == 1,  # "The BBB bucket".
     ]
+    if item.subject == "rating" and item.tagged("class") and "in" in item.value:  # "The BBB bucket" has three notches.
+        notches = sentence.context.vocabulary.fields["rating"].order
+        item.value = one_of("rating", [one for one in notches if one in item.value["in"] or one.rstrip("+-") in item.value["in"]])
     sentence.doubt(item, when=any(doubts))
     is_reporting = item.value == one_of("currency", [sentence.context.contents.policy.reporting_currency])
     is_of_deals = (things_of(before) == "deal" and not item.follows(*BREAKS)) or item.tagged("explicit")

@@ -153,6 +153,9 @@ def _check_lookalikes(sentence: Sentence) -> None:
             item.tagged("crossing") and not has("LIMIT", "BREACH", "TIER1"),  # "Rose above 5%": it was below.
             item.kind in ("TOP", *MOVES) and item.follows("OR") and before.kind == "condition",
             item.kind == "LIMIT" and item is first and not item.lead and after.follows("IT", "DET"),  # A verb.
+            item.tagged("gross") and not has("TOP", "WHICH", "WHO"),  # The book shows releases net of charges.
+            item.kind in MOVES and item.follows("ASK") and len(sentence.items) == 1 and not sentence.is_follow_up,
+            item.tagged("any_rate") and any(one.tagged("participle") for one in sentence.every("measure")),
             item.tagged("ourselves") and _may_be_us(sentence, item),
             item.tagged("peers") and (has(*MOVES, "VERSUS", "COMPARE") or item.tagged("rival")),
             item.value == "either" and item.tagged("comparative") and after.kind == "condition",  # Than whom?

@@ -141,7 +141,7 @@ def _items(phrases: Iterable[Phrase], context: Context) -> Iterator[Item]:
     for one in phrases:
         is_relative = (
             one.kind in ("WHO", "WHICH")
-            and last in ("DIM", "condition", "by", "by_noun", "measure", "THOSE")
+            and last in ("DIM", "condition", "by", "by_noun", "measure", "THOSE", "HOW_MUCH")
             and lead.isdisjoint(JOINTS | VERBS)
             and any(not span.may_be(*BREAKS) for span in context.scan.spans[one.end : one.end + 1])
         )

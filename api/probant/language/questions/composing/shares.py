@@ -35,6 +35,12 @@ def read_share(sentence: Sentence, measures: list[Item]) -> list[Json] | None:
     cue, whole = cues[0], said[-1]
     if cue.kind == "AS_SHARE" and cue.index == 0 and len(measures) == 1 and query.measures[:1] not in ([], said):
         said = [query.measures[0], whole]  # After provisions, "as a share of exposure?"
+    later = sentence.items[cue.index + 1 :]
+    if cue.kind == "AS_SHARE" and len(measures) == 1 and measures[0].index < cue.index and whole != EXPOSURE:
+        is_of_rows = "sum" in whole and any(one.kind == "BOOK" or one.tagged("deal") for one in later)
+        if is_of_rows and not (sentence.between(sentence.items[0], cue) & {"condition"} or sentence.items[0].kind == "condition"):
+            return [{"ratio": [whole, EXPOSURE]}]  # "Provisions as a percentage of the loans".
+        sentence.doubt(cue, when=is_of_rows)
     if said[0] != whole and sentence.context.definition_of(said[0]).get("ratio", [None])[-1] == whole:
         return said[:1]  # "Coverage, as a percentage of the exposure".
     if unit_of(whole, sentence.context.contents) == "fraction":  # It is a share already.
@@ -57,7 +63,8 @@ def read_share(sentence: Sentence, measures: list[Item]) -> list[Json] | None:
     elif not part and sentence.is_follow_up and query.where and not sentence.find("by"):
         is_their_own = _is_of_each_book(sentence, cue)
         is_of_each_line = query.by and query.by != ["date"] and not is_their_own
-        is_of_each_line = is_of_each_line and (sentence.has("SHARE", tag="plural") or not sentence.either(cue))
+        is_sure = cue.tagged("plural") and not any(sentence.context.family_of(one) in _STATES for one in query.where)
+        is_of_each_line = is_of_each_line and (is_sure or sentence.has("SHARE", tag="plural") or not sentence.either(cue))
         conditions, query.where = ([], query.where) if is_of_each_line else (query.where, [])
     is_beside = cue.follows("AND", "WITH") and cue.index > 0
     if conditions and cue.kind == "SHARE" and len(measures) > 1 and measures[-1].follows("AND") and not is_beside:
@@ -148,6 +155,9 @@ def _part_among(sentence: Sentence, cue: Item, conditions: list[Item]) -> list[I
         part = [
             one for one in conditions if one is verb or (one.index > verb.index and not one.follows(*BREAKS, "FOR"))
         ]
+        books = [one for one in rest if one.kind in ("BOOK", "TOTAL", "measure") and one.index > part[0].index]
+        starts = [one for one in rest if one.follows("IN") and books and part[0].index < one.index <= books[0].index]
+        part = [one for one in part if not starts or one.index < starts[-1].index]  # "In the corporate book".
         # "What share is in default in Madrid?": of Madrid's book, or of the whole?
         places = [one for one in part[1:] if one.follows("IN", "AT", "ON", "WITH") and not one.follows("AND", *VERBS)]
         places = [one for one in places if not (_is_a_state(sentence, one) or part[0].tagged("deal", "counterparty"))]
@@ -204,5 +214,9 @@ def read_weight(sentence: Sentence) -> None:
     ]
     is_weighed = sentence.has_link("representing") and sentence.has("condition", "TOP")
     is_asked = wholes and is_weighed and not sentence.has(*SHARES, "WHICH", "WHO")
-    if is_asked and (sentence.has("TOP") or not sentence.either(wholes[0])):
+    if is_asked and sentence.has("TOP"):
+        sentence.insert(0, Item("SHARE"))
+    elif is_asked and len(sentence.find("condition")) == 1 and not sentence.has("by"):
+        sentence.insert(len(sentence.items), Item("SHARE", lead=frozenset(["AND"])))
+    elif is_asked and not sentence.either(wholes[0]):
         sentence.insert(0, Item("SHARE"))

@@ -3,7 +3,7 @@
 from decimal import Decimal
 from itertools import takewhile
 
-from probant.language.query import EXPOSURE, Json, joined, kind_of, negated
+from probant.language.query import EXPOSURE, Json, joined, kind_of, narrowed, negated
 from probant.language.questions.composing.sentence import BREAKS, MOVES, QUESTION_WORDS, Item, Sentence, UnreadableError
 from probant.language.questions.phrases.context import measure_of_field
 
@@ -27,6 +27,10 @@ def read_what_if(sentence: Sentence) -> None:
         and first.tagged("imperative")
         and any(one.follows(*BREAKS, "AND") for one in sentence.items[2:])
     )  # "Cut the collateral by 30%. What is left?"
+    # "PDs double. Expected loss?" states a move, and then asks.
+    later = sentence.items[sizes[-1].index + 1 :] if sizes else []
+    is_stated = bool(later) and later[0].follows("STOP", "COLON") and any(one.kind == "measure" for one in later)
+    is_ordered |= is_stated and sentence.has("DIRECTION", "FACTOR") and not sentence.has("time", "DIM", "WHICH", "WHO")
     if sizes and is_ordered and first.kind == "TOO":
         first.become("DIRECTION", "up")
     is_supposed = is_ordered or (
@@ -59,6 +63,15 @@ def read_what_if(sentence: Sentence) -> None:
     return None
 
 
+def show_the_shocked(sentence: Sentence) -> None:
+    """ "If the collateral on property fell, what would be left?" may ask about property, or about the book."""
+    query = sentence.query
+    where = query.assume[0].get("where") if len(query.assume) == 1 and not sentence.has("assumption") else None
+    is_scoped = query.where or query.by or sentence.has("TOTAL", "BOOK") or sentence.is_follow_up
+    if where and not is_scoped and sentence.context.family_of(where) != "currency":
+        query.measures = [*query.measures, *(narrowed(one, where) for one in query.measures)]
+
+
 def _read_default(sentence: Sentence) -> None:
     """ "If Olmeda defaulted, how much would we lose?" is its exposure times its LGD."""
     defaults = sentence.find("DEFAULTS") + sentence.find("condition", value={"segment": "non_performing"})
@@ -77,7 +90,7 @@ def _clause(sentence: Sentence, size: Item, sizes: list[Item]) -> list[Item]:
 
     first = last = size.index
     has_an_if = any(one.kind == "IF" for one in sentence.items[:first])
-    while first and not is_cut(item := sentence.at(first)) and item.kind != "IF":
+    while first and not is_cut(item := sentence.at(first)) and item.kind != "IF" and not item.tagged("after"):
         before = sentence.before(item)
         is_opening = item.follows("WITH") or before.kind in ("WOULD", *QUESTION_WORDS)
         is_opening = is_opening or (item.follows("OF") and item is not size and before.kind != "DIRECTION")
@@ -126,7 +139,7 @@ def _assumption(sentence: Sentence, size: Item, clause: list[Item]) -> Json:
     subject = fields[0] if fields and not is_a_currency else None
     asked = sentence.find("measure", tag="field")
     is_pointed_at = any(
-        one.kind == "THOSE" or one.follows("IT") or "they" in one.hints for one in clause
+        one.kind in ("THOSE", "MORE") or one.follows("IT") or "they" in one.hints for one in clause
     )  # "If they rose by 20%".
     if not (subject or is_a_currency or earlier) and is_pointed_at and len(asked) == 1:
         earlier = {"field": asked[0].value[0][kind_of(asked[0].value[0])]}
@@ -146,10 +159,12 @@ def _assumption(sentence: Sentence, size: Item, clause: list[Item]) -> Json:
     where = joined("all", [one.value for one in conditions]) or (
         None if subject and field != earlier.get("field") else earlier.get("where")
     )
-    again = [one for one in sentence.find("DIM") if one.follows("THAT", "IT") and one not in clause and conditions]
+    again = [
+        one
+        for one in sentence.find("DIM")
+        if conditions and one not in clause and one.follows("THAT", "IT", "DET", "OF") and not one.tagged("plural")
+    ]
     is_theirs = any(one.follows("ITS") and one not in clause for one in sentence.find("measure"))
-    # "The collateral on property after a haircut" asks for that collateral alone.
-    is_theirs |= sentence.find("measure") == [subject] and any(one.kind == "MORE" for one in clause)
     sentence.use(
         size, *(again or ([] if is_theirs else conditions)), *filter(None, [subject])
     )  # "And the loss in that industry?"

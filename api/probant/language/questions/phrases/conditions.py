@@ -370,6 +370,12 @@ def dim(context: Context, part: Phrase) -> Phrase | None:
     return phrase("dims", [field]) if field else None
 
 
+def trait_of(context: Context, owner: Phrase, trait: Phrase) -> Phrase | None:
+    """ "By issuer country"."""
+    is_its = owner.value in ("counterparty", "deal") and not context.words(owner).endswith("s")
+    return dim(context, trait) if is_its and trait.value not in (*PARTIES, "deal", "date") else None
+
+
 def dims(context: Context, first: Phrase, second: Phrase) -> Phrase | None:
     """In "by country, all products" the products are not told apart."""
     is_lifted = context.scan.spans[second.first - 1].may_be("ALL")
@@ -418,7 +424,8 @@ def by_noun(context: Context, part: Phrase) -> Phrase | None:
     """ "By bank" is by counterparty, among banks."""
     noun = value(context, part)
     after = context.scan.spans[part.end : part.end + 1]
-    is_singular = not context.words(part).endswith("s") and not any(span.may_be(*NOUNS) for span in after)
+    is_plural = context.words(part).endswith("s") and context.words(part) not in lexicon(context.scan.language).listed("invariable")
+    is_singular = not is_plural and not any(span.may_be(*NOUNS) for span in after)
     heads = list(noun.tags & {"deal", "counterparty"})
     return phrase("by_noun", (heads[0], noun.value)) if heads and is_singular else None
 

@@ -126,7 +126,7 @@ class Context:
         if unit == "fraction":
             bare = value / 100 if value > 1 else None if value == 1 else value
             return value if quantity.unit in ("percent", "points") else bare if quantity.unit == "number" else None
-        is_a_term = name in ("days_past_due", "residual_years")  # "A million" is never so many days.
+        is_a_term = name in ("days_past_due", "residual_years") or "count" in measure  # "A million" is never so many.
         if quantity.unit == "number" or (quantity.unit == "money" and not (quantity.currency or is_a_term)):
             return value
         if name == "days_past_due":

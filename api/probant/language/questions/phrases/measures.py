@@ -194,8 +194,11 @@ def count(context: Context, dim: Phrase) -> Phrase:
     return _measure({"count": dim.value}, "count")
 
 
-def rate_of(context: Context, condition: Phrase) -> Phrase | None:
+def rate_of(context: Context, *parts: Phrase) -> Phrase | None:
     """ "The stage 2 ratio", "le taux d'impayés"."""
+    *fields, condition = parts
+    if any(one.value != "exposure" for one in fields):
+        return None
     is_a_state = context.family_of(condition.value) in ("stage", "days_past_due") and "op" not in condition.value
     is_a_state = is_a_state and len(condition.value.get("in", [""])) == 1 and not condition.tags
     return _measure({"ratio": [narrowed(EXPOSURE, condition.value), EXPOSURE]}) if is_a_state else None

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from probant.language.query import Json, one_of
+from probant.language.query import Json, joined, one_of
 from probant.language.questions.dates import DAY, When, months_from
 from probant.language.questions.parser import Phrase
 from probant.language.questions.phrases.context import IN_DAYS, IN_MONTHS, Context, Time, phrase
@@ -160,7 +160,22 @@ def dated(context: Context, *parts: Phrase) -> list[Phrase]:
     if condition and is_a_day:
         condition["value"] = str(said.when.period(context.anchor, ahead=word.value == "maturity_date")[0])
     conditions = [condition, *also_within(context, word.value, said)] if condition else []
-    return [phrase("condition", one, "dated") for one in conditions]
+    return [phrase("condition", one, "dated", *["rolling"] * bool(said.when.window)) for one in conditions]
+
+
+def in_years(context: Context, word: Phrase, first: Phrase, joint: Phrase, second: Phrase) -> Phrase | None:
+    """ "Maturing in 2026 and 2027"."""
+    tests = [within(context, word.value, Time("in", one.value)) or {} for one in (first, second)]
+    is_a_list = all("in" in one for one in tests) and not any(span.may_be("BETWEEN") for span in context.scan.spans)
+    return phrase("condition", joined("any", tests), "dated", joint.kind) if is_a_list else None
+
+
+def term(context: Context, bound: Phrase) -> Phrase | None:
+    """ "L'encours à plus de cinq ans"."""
+    before = context.scan.spans[bound.first - 1]
+    is_of_deals = bound.first and (before.value("FIELD") == "exposure" or before.may_be("VALUE") or before.value("DIM") == "deal")
+    is_a_term = bound.value.value.unit == "years" and context.words(bound).startswith("a ")
+    return dated_by_term(context, bound) if is_of_deals and is_a_term else None
 
 
 def dated_by_term(context: Context, *parts: Phrase) -> Phrase | None:
@@ -177,4 +192,4 @@ def dated_by_term(context: Context, *parts: Phrase) -> Phrase | None:
         if bound.value.to
         else {"field": name, "op": bound.value.op, "value": str(days[0])}
     )
-    return phrase("condition", test, "dated")
+    return phrase("condition", test, "dated", "rolling")
