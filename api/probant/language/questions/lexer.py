@@ -23,6 +23,7 @@ NOUNS = ("VALUE", "DIM", "FIELD", "MEASURE", "BOOK", "CONDITION")
 # What a French question may say in English.
 _BORROWED = {*NOUNS, "DATE_FIELD", "TIER1", "PERIOD", "TIME", "SCALE", "CHANGE", "TREND", "QUALITY", "BREACH", "LARGE"}
 _TURNING = ("DIRECTION", "DEFAULTS", "GONE", "WOULD")  # A real word one letter away from these would turn a question.
+_VANISHING = ("LINK", "ASK", "COURTESY", "SIZE", "VIEW")  # Nothing would show that the word was another.
 _OF_LIMITS = ("LIMIT", "BREACH", "WITHIN", "HEADROOM", "USAGE", "NEAR", "UNDETERMINED")
 _MOST_TYPOS = 4
 _FEWEST_DIGITS, _LEI_LENGTH = 3, 20
@@ -131,6 +132,8 @@ class _Lexer:
         word, kinds = self.words[index], {kind for one in near for kind in self._phrase_of([one], 0)[1]}
         if self._stands_out(index) and len(word) < len("France"):
             return False
+        if not kinds.isdisjoint(_VANISHING) and len(word) < len("volumes"):
+            return set(word) == set(near[0])
         is_a_value = "VALUE" in kinds or any(one in self.values.senses for one in near)
         if sorted(word) == sorted(near[0]):
             return True
@@ -158,6 +161,9 @@ class _Lexer:
             return name_length, found
         if not senses and (top := self._family_at(index, before)):
             return 1, {"NAME": [[top]]}
+        typed = self.tokens[index].text
+        if length == 1 and self.case_tells and len(typed) > 1 and typed.isupper() and "LINK" in senses and not values:
+            return 1, {}  # An abbreviation that is spelt like a small word: "RE".
         if self.words[index] == "us" and length == 1 and not self._is_the_country(index):
             return 1, {}
         return self._id_at(index, length, before) or (length or 1, senses or self._lone_token(index))

@@ -7,7 +7,7 @@ those steps. A phrase that fails one makes the reading only likely.
 from collections.abc import Callable
 
 from probant.language.query import EXPOSURE, Json, parts_of
-from probant.language.questions.composing.nouns import FIGURES, UNITS, things_of
+from probant.language.questions.composing.nouns import FIGURES, TESTS, UNITS, things_of
 from probant.language.questions.composing.sentence import ARTICLES, BREAKS, MOVES, Item, Sentence
 from probant.language.rendering import unit_of
 
@@ -144,7 +144,7 @@ class _Account:
         families = set(map(self.sentence.context.family_of_field, fields_in(self.query.as_analysis())))
         is_kept = families.issuperset(map(self.sentence.context.family_of_field, fields))
         is_lifted = self.sentence.is_follow_up or item.subject == "currency" or item.tagged("firms", "cure") or (item.tagged("worse", "up", "down") and self.query.looks_back)
-        if item.follows("OR") and not any(one.kind in ("condition", "threshold") for one in self.said[: item.index]):
+        if item.follows("OR") and not any(one.kind in ("condition", *TESTS) for one in self.said[: item.index]):
             return False  # The other option was taken for something else.
         return bool(self.name(item) and (is_kept or is_lifted or self.query.says("guaranteed", "days_past_due", "lgd", "source", "residual_years")))
 

@@ -110,6 +110,8 @@ class _Analysis:
         sentence, head, rank = self.sentence, self.head, self.ranking
         if not head or head.item.tagged("count") or self._exception():
             return False
+        if sentence.has("APART") and not sentence.has("by"):
+            return True
         start = min(head.item.index, rank.cue.index) if rank else head.item.index
         earlier = [one for one in self.measures if one is not self.key and one.index < start]
         shares = [

@@ -29,7 +29,7 @@ def begin(sentence: Sentence, earlier: Query | None, topics: tuple[str, ...]) ->
     first = sentence.items[0]
     opening = next((one.index for one in sentence.items if one.kind in (*_NOUNS, *topics)), len(sentence.items))
     pointers = [one for one in (*sentence.items, sentence.end)[: opening + 1] if _points_back(one)]
-    pointers += [sentence.end] if sentence.end.follows("THAT") and sentence.end.follows("BE") else []
+    pointers += [sentence.end] if sentence.end.follows("THAT") and sentence.end.follows("BE", "HAVE") and not sentence.end.follows("WE") else []
     is_unscoped = not sentence.has("condition", "scope", "exclusion", "TOP", "BOOK") and not sentence.has_link("WE", "OUR")
     pointers += [sentence.end] if earlier and is_unscoped and sentence.end.follows("IT") else []  # "Which deals are they?"
     orphans = _orphans(sentence)
@@ -79,7 +79,12 @@ def _orphans(sentence: Sentence) -> list[Item]:
     """Where a pronoun stands for rows that nothing before it names: "what do we hold against them?"."""
     named = next((one.index for one in sentence.items if one.kind in _ROWS and not one.tagged("naming")), len(sentence.items))
     items = [*sentence.items[: named + 1], *([sentence.end] if named == len(sentence.items) else [])]
-    return [sentence.before(one) if one is sentence.end else one for one in items if "anaphor" in one.hints]
+    return [sentence.before(one) if one is sentence.end else one for one in items if "anaphor" in one.hints and not _is_of_a_figure(sentence, one)]
+
+
+def _is_of_a_figure(sentence: Sentence, item: Item) -> bool:
+    """ "The total, and how much of it is secured?"."""
+    return item.follows("OF") and any(one.kind in ("measure", "TOTAL") for one in sentence.items[: item.index - 1])
 
 
 def _only_narrows(sentence: Sentence) -> bool:
@@ -116,6 +121,7 @@ def _goes_on(sentence: Sentence, earlier: Query, topics: tuple[str, ...]) -> boo
     is_elliptic = not (has_scope or is_ours or has(*topics) or sentence.has_link(*VERBS))
     if is_elliptic and (
         first.follows("BY", "WITH")
+        or (first.tagged("naming") and first.follows("DET"))
         or first.kind == "ORDER"
         or (first.kind in _ASKING and len(sentence.items) < 3)
         or (len(sentence.items) == 1 and first.kind == "measure" and not first.lead and first.value != [EXPOSURE])

@@ -19,7 +19,7 @@ def read_measures(sentence: Sentence) -> list[Item]:
         gross = next((one for one in sentence.find("measure", value=[EXPOSURE]) if one.index < cover.index), cover)
         if gross is cover and any(one.index < cover.index for one in sentence.find("measure")):
             raise UnreadableError("misplaced", cover)
-        gross.tags = gross.tags & {"key"} if gross is not cover else {"key"}
+        gross.tags = gross.tags & {"key"} if gross is not cover else {"key"} if sentence.has("TOP") else set()
         gross.become("measure", [{"minus": [EXPOSURE, cover.value]}])
     for item in sentence.find("measure", tag="aggregate"):
         _read_per_party(sentence, item)
@@ -48,7 +48,7 @@ def read_measures(sentence: Sentence) -> list[Item]:
             is_listed = (
                 not sentence.between(item, nearest).isdisjoint(_LISTING)
                 or nearest.tagged("key")
-                or (nearest is sentence.after(item) and nearest.follows("WITH"))
+                or (nearest.index > item.index and nearest.follows("WITH"))
             )
             is_asked_too = sentence.before(item).kind in ("WHAT", "HOW_MUCH") and sentence.before(item).follows("AND")
             item.is_used = not is_asked_too and (item.tagged("participle") or not is_listed)

@@ -72,6 +72,7 @@ def read_move(sentence: Sentence, measures: list[Item], *, is_listed: bool) -> t
     is_dated = sentence.has("DIM", value="date") or any("date" in one.value for one in sentence.every("by"))
     trends = sentence.take("TREND")
     is_series, is_soft = is_dated or bool(trends), bool(cues) and all(one.value == "soft" for one in cues)
+    is_soft = is_soft and (is_series or not sentence.has("IN_PERCENT") or sentence.has("condition"))
     if len(times) == 1 and times[0].value.relation == "in" and cues:
         is_compared = cues[0].tagged("comparative") or (
             times[0].follows("ON") and not sentence.is_french

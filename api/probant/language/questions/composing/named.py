@@ -177,7 +177,12 @@ def _topic_of(sentence: Sentence) -> str | None:
 def _read_lines_in_use(sentence: Sentence) -> None:
     """What is used of credit lines is no matter of limits."""
     lines, cues = sentence.find("DIM", tag="committed"), sentence.find("USAGE")
-    if sentence.has("threshold", tag="drawn"):
+    drawn = sentence.find("measure", tag="in_use")
+    if lines and drawn and (sentence.has(*SHARES) or sentence.has_link("HOW")):
+        sentence.use(*lines, *sentence.find(*SHARES))
+        drawn[0].tags.clear()
+        drawn[0].become("measure", [DRAWN])
+    elif sentence.has("threshold", tag="drawn"):
         sentence.use(*cues, *sentence.find("measure", value=[EXPOSURE]))
     elif lines and cues and not sentence.has("LIMIT"):
         sentence.use(*lines)

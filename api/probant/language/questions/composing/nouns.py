@@ -93,6 +93,9 @@ def read_counts(sentence: Sentence) -> None:
 
 def _counted(sentence: Sentence, cue: Item, noun: Item | None) -> str:
     things = [item for item in sentence.run_from(cue.index + 1) if is_exposures(item)]
+    if not things and is_exposures(sentence.items[0]) and sentence.items[0].follows("IN", "OF") and not sentence.has("DIM"):
+        things = sentence.items[:1]  # "Parmi les encours à un an, combien sont douteux ?"
+        cue.tags.add("either")
     if things and not noun:
         sentence.use(*(item for item in things if item.kind == "measure"))
         return "deal"
@@ -118,9 +121,7 @@ def _combien_counts(sentence: Sentence, cue: Item, noun: Item | None) -> bool:
     if after.follows("AND"):  # "Combien, et pour quel montant ?"
         return after.kind in ("WHAT", "HOW_MUCH")
     if after.follows("OF") and noun and noun.kind == "DIM" and noun.tagged("plural") and not after.follows(*ARTICLES):
-        return (
-            not sentence.find("SIZE") or after.follows("WE") or not sentence.has_link("IN")
-        )  # "Combien a-t-on de clients ?"
+        return not sentence.find("SIZE") or after.follows("WE") or not sentence.has_link("IN")
     if not after.follows("OF") or after.follows("WE"):
         return after.kind == "THOSE" or ("several" in after.hints and not after.follows("WE"))
     units = [one for one in sentence.find("condition") if one.subject == "currency" and one.follows(*BREAKS)]
@@ -219,7 +220,7 @@ def _listed_noun(sentence: Sentence) -> Head | None:
     if named := [one for one in nouns if one.kind == "DIM"]:
         return Head(named[0].value, named[0])
     first = sentence.items[0]
-    if nouns and things_of(nouns[0]) in PARTIES and "existing" in first.hints:  # "Are there any banks in default?"
+    if nouns and things_of(nouns[0]) in PARTIES and ("existing" in first.hints or (first.lead == {"OF"} and sentence.is_french)):  # "Are there any banks in default?"
         return Head(str(things_of(nouns[0])), nouns[0])
     is_shown = nouns and ("showing" in first.hints or "every" in first.hints) and not sentence.has(tag="VERSUS")
     return Head(str(things_of(nouns[0])), nouns[0]) if is_shown and not sentence.either(nouns[0]) else None
@@ -254,7 +255,8 @@ def _is_listed_unasked(sentence: Sentence, noun: Item) -> bool:
         return noun.kind == "DIM" and not is_asking_whether
     held = [one for one in sentence.find("measure") if one.follows("WITH", "HAVE") and one.index > noun.index]
     if noun.tagged("plural") and any(
-        one.follows("ITS") and one.follows("WITH", "AND") for one in sentence.find("measure", "SIZE")
+        (one.follows("ITS") and one.follows("WITH", "AND")) or (noun.kind == "DIM" and one.follows("WITH") and one.follows("DET"))
+        for one in sentence.find("measure", "SIZE")
     ):
         return not sentence.find("TOTAL", "COMBINED", "by", "HOW_MUCH")  # "The clients, with their amounts".
     if noun.kind == "DIM" and any(one.follows("THAT") or not one.follows("WE") for one in held):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from probant.language.query import EXPOSURE, kind_of
-from probant.language.questions.composing.nouns import UNITS, Head, things_of
+from probant.language.questions.composing.nouns import UNITS, Head, is_exposures, things_of
 from probant.language.questions.composing.sentence import (
     ARTICLES,
     BREAKS,
@@ -152,6 +152,9 @@ def key_of(sentence: Sentence, ranking: Ranking, head: Head | None, measures: li
     if keys := [one for one in candidates if one.tagged("key") or sentence.before(one).tagged("key")]:
         return keys[0]
     for top in sentence.every("TOP"):
+        ranked = next((one for one in sentence.run_from(top.index) if is_exposures(one)), None)
+        if ranked and ranked in candidates:  # "The largest defaulted exposures, with their provisions".
+            return ranked
         for item in sorted(candidates, key=lambda one: (one.index < top.index, abs(one.index - top.index))):
             is_past_the_noun = (
                 head

@@ -1,6 +1,6 @@
 """Which rows a question is about: each of its conditions, made plain."""
 
-from probant.language.query import PARTIES, Json, joined, negated, one_of
+from probant.language.query import EXPOSURE, PARTIES, Json, joined, narrowed, negated, one_of
 from probant.language.questions.composing.joining import join_conditions
 from probant.language.questions.composing.nouns import Head, things_of
 from probant.language.questions.composing.sentence import (
@@ -163,9 +163,11 @@ def _read_guaranteed(sentence: Sentence) -> None:
             and not (item.tagged("plural") or item.lead - {"BE"})
             and (item.lead or sentence.before(item).kind in ("measure", "SIZE", *SHARES))
         )
-        is_an_amount = item.subject == "guaranteed" and item.follows("BE") and sentence.has("HOW_MUCH")
         sentence.doubt(item, when=is_a_participle)
-        if (is_a_participle or is_an_amount) and not sentence.either(item):
+        is_asked = item.subject == "guaranteed" and item.follows("BE") and not sentence.has("DIM", tag="plural")
+        if is_asked and sentence.has("HOW_MUCH") and not sentence.has(*SHARES):
+            item.become("measure", [{"sum": "guaranteed"}, narrowed(EXPOSURE, item.value)], "closed")
+        elif (is_a_participle or (is_asked and sentence.has("SHARE"))) and not sentence.either(item):
             item.become("measure", [{"sum": "guaranteed"}], "field")
 
 
@@ -316,7 +318,8 @@ def _check_sense(sentence: Sentence, item: Item, head: Head | None) -> None:
     is_of_deals = is_of_deals or (things_of(after) == "deal" and not after.lead)
     is_set_apart = sentence.has("DENOMINATED", "VERSUS", "ONLY", *SHARES) or sentence.query.says("currency")
     if is_reporting and item.follows("IN") and not is_of_deals and not is_set_apart:  # "In euros" may give the unit.
-        is_an_afterthought = item.follows(*BREAKS) and after.kind == "nothing" and sentence.has("HOW_MUCH", *MOVES)
+        is_apart = item.follows(*BREAKS) or before.kind == "HOW_MUCH"
+        is_an_afterthought = is_apart and after.kind == "nothing" and sentence.has("HOW_MUCH", *MOVES)
         is_a_unit = (
             is_an_afterthought
             or (sentence.has("HOW_MUCH") and sentence.query.says("count"))

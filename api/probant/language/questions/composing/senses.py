@@ -112,7 +112,7 @@ def _check_plain_words(sentence: Sentence) -> None:
     for item in (one for one in sentence.items if one.kind.isupper()):
         after = sentence.after(item)
         is_an_adjective = not after.lead and (after.tagged("plural") or things_of(after) or after.kind == "QUANTITY")
-        if (item.kind == "GONE" and item.tagged("remaining") and item.follows("WE")) or (
+        if (item.kind == "GONE" and item.tagged("remaining") and (item.follows("WE") or sentence.has("HOW_MUCH"))) or (
             item.kind == "TOP" and item.tagged("also_a_noun") and not is_an_adjective
         ):
             raise UnreadableError("misplaced", item)
@@ -156,6 +156,7 @@ def _check_lookalikes(sentence: Sentence) -> None:
             item.tagged("gross") and not has("TOP", "WHICH", "WHO"),  # The book shows releases net of charges.
             item.kind in MOVES and item.follows("ASK") and len(sentence.items) == 1 and not sentence.is_follow_up,
             item.tagged("any_rate") and any(one.tagged("participle") for one in sentence.every("measure")),
+            item.kind == "SPLIT" and item.follows("OF", "IN", "ON") and item.follows("DET") and before.kind == "measure",
             item.tagged("ourselves") and _may_be_us(sentence, item),
             item.tagged("peers") and (has(*MOVES, "VERSUS", "COMPARE") or item.tagged("rival")),
             item.value == "either" and item.tagged("comparative") and after.kind == "condition",  # Than whom?

@@ -63,7 +63,7 @@ def read_share(sentence: Sentence, measures: list[Item]) -> list[Json] | None:
     elif not part and sentence.is_follow_up and query.where and not sentence.find("by"):
         is_their_own = _is_of_each_book(sentence, cue)
         is_of_each_line = query.by and query.by != ["date"] and not is_their_own
-        is_sure = cue.tagged("plural") and not any(sentence.context.family_of(one) in _STATES for one in query.where)
+        is_sure = cue.kind == "IN_PERCENT" and all(sentence.context.family_of(one) in ("product", "source") for one in query.where)
         is_of_each_line = is_of_each_line and (is_sure or sentence.has("SHARE", tag="plural") or not sentence.either(cue))
         conditions, query.where = ([], query.where) if is_of_each_line else (query.where, [])
     is_beside = cue.follows("AND", "WITH") and cue.index > 0
@@ -150,7 +150,7 @@ def _part_among(sentence: Sentence, cue: Item, conditions: list[Item]) -> list[I
     """Several conditions follow the word. A verb parts the whole from the part; else their kinds may tell."""
     rest = sentence.items[conditions[0].index + 1 :]
     verb = conditions[0] if sentence.between(cue, conditions[0]) & VERBS else None
-    verb = verb or next((one for one in rest if one.follows(*VERBS, "THAT") or one.tagged(*_PREDICATES)), None)
+    verb = verb or next((one for one in rest if one.follows(*VERBS, "THAT") or one.tagged(*_PREDICATES, "covered")), None)
     if verb and verb.index <= conditions[-1].index:
         part = [
             one for one in conditions if one is verb or (one.index > verb.index and not one.follows(*BREAKS, "FOR"))
@@ -190,6 +190,10 @@ def read_percent(sentence: Sentence) -> None:
 
 def read_holding(sentence: Sentence) -> None:
     """ "What share of the book has collateral?" and "how much exposure has some?" are about the deals that do."""
+    for item in sentence.find("measure", value=[{"mean": "days_past_due"}]):  # "Which loans have days past due?"
+        is_bare = sentence.after(item).kind not in ("bound", "QUANTITY", "TOP", *MOVES) and not sentence.has("TOP", "AGGREGATE")
+        if is_bare and item.follows("HAVE") and not item.follows("ITS", "DET") and sentence.before(item).kind not in ("WHAT", "HOW_MANY"):
+            item.become("condition", {"segment": "past_due"})
     asked = sentence.find("SHARE") or sentence.find("measure", value=[EXPOSURE])
     for item in sentence.find("measure", tag="field")[-1:] if asked and not sentence.has("WHICH", "WHO", "TOP") else []:
         name, before = item.value[0].get("sum"), sentence.before(item)
@@ -212,6 +216,11 @@ def read_weight(sentence: Sentence) -> None:
         for one in sentence.find("BOOK", "TOTAL")
         if any(word.follows("IN", "OF") and word.follows(*ARTICLES) for word in (one, sentence.before(one)))
     ]
+    conditions = sentence.find("condition")
+    if len(conditions) == 2 and conditions[0].tagged("name") and conditions[1].follows("IN") and not sentence.has(*SHARES):
+        if sentence.has_link("representing") and sentence.context.is_of_parties(conditions[1].value):
+            conditions[0].tags.add("part")  # "What does Olmeda weigh in energy?"
+            sentence.insert(len(sentence.items), Item("SHARE", lead=frozenset(["AND"])))
     is_weighed = sentence.has_link("representing") and sentence.has("condition", "TOP")
     is_asked = wholes and is_weighed and not sentence.has(*SHARES, "WHICH", "WHO")
     if is_asked and sentence.has("TOP"):

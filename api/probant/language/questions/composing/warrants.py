@@ -28,7 +28,7 @@ def _weak_lines(sentence: Sentence) -> Iterator[Item]:
     for before, item in pairwise([Item("nothing"), *sentence.said]):
         if item.kind != "DIM" or item.value not in query.by or item.value in called:
             continue
-        is_asked = before.kind in ("WHICH", "WHAT", "WHO", "LIST", "TOP", "QUANTITY", "SPLIT", "TOO")
+        is_asked = (item.index == 0 and sentence.after(item).kind == "by") or before.kind in ("WHICH", "WHAT", "WHO", "LIST", "TOP", "QUANTITY", "SPLIT", "TOO")
         is_shown = item.follows("WITH", "ITS", "AND") or has("SPLIT", "MIGRATION", "TOP")
         is_one_of_many = len({*query.by} - {"date"}) > 1 and item.value not in UNITS
         is_a_predicate = item.follows(*VERBS) and not item.follows(*ARTICLES) and before.kind in ("BOOK", "measure")
@@ -62,6 +62,7 @@ def _is_idle(sentence: Sentence) -> bool:
     return bool(
         any(one.get("where") in query.where for one in parts)  # A share of itself.
         or any(one.get("count") in query.by for one in parts_of(query.measures))  # One on each line.
+        or (query.by == ["date"] and any("share" in one for one in query.measures))
         or ("deal" in query.by and not query.n and any(kind_of(one) in _OF_ONE_ROW for one in query.measures))
         or (is_dated and "date" in query.by and is_follow_up)  # Months of maturity are no field.
         or (query.assume and query.looks_back and is_follow_up)

@@ -147,7 +147,7 @@ def known_condition(context: Context, *parts: Phrase) -> Phrase | None:
         is_singular = not context.words(dim).endswith("s") or dim.value == "rating"
         if not is_singular or not context.family_of(where).startswith(context.family_of_field(dim.value)):
             return None
-    return phrase("condition", where, *[LIKELY] * entry.get("is_likely", False))
+    return phrase("condition", where, *filter(None, [_HEADS.get(where.get("field", ""))]), *[LIKELY] * entry.get("is_likely", False))
 
 
 def booked(context: Context, values: Phrase) -> Phrase | None:

@@ -67,7 +67,8 @@ def related(context: Context, relation: Phrase, when: Phrase) -> Phrase | None:
     """A bare length, as in "over six months", runs back unless it is said of a maturity."""
     if when.kind == "DATE":
         return phrase("time", Time(relation.value, when.value))
-    window = past(context, when)
+    is_said_better = relation.value == "until" and "within" in context.scan.spans[relation.first].senses.get("RELATION", [])
+    window = None if is_said_better else past(context, when)
     return window and phrase("time", Time(relation.value, window.value._replace(use="length")))
 
 
