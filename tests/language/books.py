@@ -125,7 +125,7 @@ def demo_contents(generated):
     parties = [party(one["name"], *one["aliases"].split("|"), parent=one["parent"]) for one in listed]
     values = {name: sorted({one[name] for one in listed} - {""}) for name in ("country", "sector", "industry")}
     values |= {
-        "currency": ["CHF", "EUR", "GBP", "JPY", "USD"],
+        "currency": ["CHF", "EUR", "GBP", "JPY", "MAD", "PLN", "SEK", "USD"],
         "source": ["loans", "treasury"],
         "entity": ["Luxembourg", "Madrid", "Paris"],
     }

@@ -162,8 +162,8 @@ class _Lexer:
         if not senses and (top := self._family_at(index, before)):
             return 1, {"NAME": [[top]]}
         typed = self.tokens[index].text
-        if length == 1 and self.case_tells and len(typed) > 1 and typed.isupper() and "LINK" in senses and not values:
-            return 1, {}  # An abbreviation that is spelt like a small word: "RE".
+        if length == 1 and self.case_tells and len(typed) > 1 and typed.isupper() and "LINK" in senses:
+            return 1, values  # An abbreviation that is spelt like a small word: "RE".
         if self.words[index] == "us" and length == 1 and not self._is_the_country(index):
             return 1, {}
         return self._id_at(index, length, before) or (length or 1, senses or self._lone_token(index))

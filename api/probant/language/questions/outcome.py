@@ -138,7 +138,12 @@ def _side_by_side(readings: list[tuple[Query, Sentence]]) -> list[tuple[Query, S
         return readings
     if any(sentence.doubts or sentence.is_follow_up for _, sentence in readings):
         return readings
-    return [(replace(queries[0], measures=[one for at, one in enumerate(measures) if one not in measures[:at]]), readings[0][1])]
+    return [
+        (
+            replace(queries[0], measures=[one for at, one in enumerate(measures) if one not in measures[:at]]),
+            readings[0][1],
+        )
+    ]
 
 
 def _checked(query: Query, sentence: Sentence) -> Plan:

@@ -26,7 +26,9 @@ def in_their_places(spans: list[Span], words: Lexicon) -> list[Span]:
     ]
     spans = _with_echoes(_framed(kept, words), words)
     articles = words.listed("before_a_noun")
-    return [span if _is_in_place(spans, index, articles) else _without(span, *_SMALL) for index, span in enumerate(spans)]
+    return [
+        span if _is_in_place(spans, index, articles) else _without(span, *_SMALL) for index, span in enumerate(spans)
+    ]
 
 
 def _without(span: Span, *terminals: str) -> Span:
@@ -46,7 +48,8 @@ def _framed(spans: list[Span], words: Lexicon) -> list[Span]:
             clause = [clause[0], *takewhile(lambda span: not span.may_be("ASK", "WHAT"), clause[1:])]
         names = [span for span in clause if span.may_be("NAME")]
         is_pointed_at = any(
-            span.may_be("IT", "ITS") or span.words.rpartition(" ")[2] in words.listed("pronouns") for span in spans[index + len(clause) :]
+            span.may_be("IT", "ITS") or span.words.rpartition(" ")[2] in words.listed("pronouns")
+            for span in spans[index + len(clause) :]
         )
         if (
             is_a_remark
@@ -68,7 +71,9 @@ def _framed(spans: list[Span], words: Lexicon) -> list[Span]:
 
 
 def _is_among(span: Span, listed: frozenset[str]) -> bool:
-    is_a_word = span.words in listed or (listed.issuperset(span.words.split()) and not span.may_be("DIM", "DATE", "UNREAD"))
+    is_a_word = span.words in listed or (
+        listed.issuperset(span.words.split()) and not span.may_be("DIM", "DATE", "UNREAD")
+    )
     return span.may_be("ASK", "COURTESY", "OCCASION", "WANTS") or (is_a_word and not span.may_be(*_OF_THE_BOOK))
 
 

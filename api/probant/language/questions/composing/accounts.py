@@ -143,10 +143,22 @@ class _Account:
         fields, fields_in = self.sentence.context.fields_in(item.value), self.sentence.context.fields_in
         families = set(map(self.sentence.context.family_of_field, fields_in(self.query.as_analysis())))
         is_kept = families.issuperset(map(self.sentence.context.family_of_field, fields))
-        is_lifted = self.sentence.is_follow_up or item.subject == "currency" or item.tagged("firms", "cure") or (item.tagged("worse", "up", "down") and self.query.looks_back)
+        is_lifted = (
+            self.sentence.is_follow_up
+            or item.subject == "currency"
+            or item.tagged("firms", "cure")
+            or (item.tagged("worse", "up", "down") and self.query.looks_back)
+        )
         if item.follows("OR") and not any(one.kind in ("condition", *TESTS) for one in self.said[: item.index]):
             return False  # The other option was taken for something else.
-        return bool(self.name(item) and (is_kept or is_lifted or self.query.says("guaranteed", "days_past_due", "lgd", "source", "residual_years")))
+        return bool(
+            self.name(item)
+            and (
+                is_kept
+                or is_lifted
+                or self.query.says("guaranteed", "days_past_due", "lgd", "source", "residual_years")
+            )
+        )
 
     def comparison(self, _: Item) -> bool:
         """Two things are set side by side, or one is taken from or divided by the other."""
@@ -162,7 +174,9 @@ class _Account:
 
     def addition(self, item: Item) -> bool:
         """There must be something to add to."""
-        is_an_aside = not item.tagged("imperative") and (self.at(item.index + 1).lead or item.index == len(self.said) - 1)
+        is_an_aside = not item.tagged("imperative") and (
+            self.at(item.index + 1).lead or item.index == len(self.said) - 1
+        )
         return bool(self.sentence.is_follow_up or self.query.assume or is_an_aside)
 
     def at(self, index: int) -> Item:

@@ -130,7 +130,11 @@ class _Analysis:
             or (sentence.before(one).kind == "WHAT" and sentence.before(one).follows(*BREAKS))  # "...: what amount?"
         ]
         if not rank:
-            later = [one for one in self.measures if one.index > start and sentence.between(head.item, one) & BREAKS]
+            later = [
+                one
+                for one in self.measures
+                if one.index > start and sentence.between(head.item, one) & BREAKS and not one.follows("WITH")
+            ]
             is_split = self.fields and head.field in UNITS and sentence.has("by")
             return not (earlier or totals or later or is_split or (shares and not sentence.find("bound")))
         if sentence.has("TIER1") and rank.count(sentence, head) == 1:
@@ -163,7 +167,9 @@ class _Analysis:
             (one for one in later if one.follows("BE", "HAVE") and not one.follows("THAT", "WE", "PLACED")), None
         )
         if not verb and sentence.items[0].follows("BE", "HAVE") and sentence.items[0].follows("OF", "DET"):
-            verb = next((one for one in later if one.kind == "condition" and not one.follows("OF")), None)  # "Were any of".
+            verb = next(
+                (one for one in later if one.kind == "condition" and not one.follows("OF")), None
+            )  # "Were any of".
         return [
             one
             for one in sentence.find("condition")

@@ -97,6 +97,7 @@ def _read_bare(sentence: Sentence, item: Item) -> None:
     if (
         sentence.has("TOP", "DIRECTION")
         or before.kind == "INSTEAD_OF"
+        or (item.tagged("step") and before.kind == "measure")
         or sentence.context.scan.spans[item.first].may_be("DATE")
     ):
         return

@@ -10,11 +10,17 @@ def read_definitions(sentence: Sentence) -> None:
     for item in sentence.find("condition", "measure"):
         cue = sentence.before(item)
         term = sentence.before(cue) if cue.kind == "SAY" else cue
-        is_announced = cue.kind == "SAY" or (term.tagged(LIKELY) and item.lead & BREAKS and item.lead <= BREAKS | ARTICLES)
+        is_announced = cue.kind == "SAY" or (
+            term.tagged(LIKELY) and item.lead & BREAKS and item.lead <= BREAKS | ARTICLES
+        )
         if term.kind != item.kind or not is_announced:
             continue
         family_of = sentence.context.family_of
-        if family_of(term.value) == family_of(item.value) if item.kind == "condition" else not item.tagged("field") or term.value == item.value:
+        if (
+            family_of(term.value) == family_of(item.value)
+            if item.kind == "condition"
+            else not item.tagged("field") or term.value == item.value
+        ):
             sentence.use(term, cue)
             sentence.doubts = [one for one in sentence.doubts if one is not term]
             term.kind, item.lead = "said", term.lead
@@ -33,7 +39,11 @@ def read_second_ask(sentence: Sentence) -> None:
         or (first[0].kind == "WHAT" and sentence.has_link("WE"))
     )
     kinds = {one.kind for one in second}
-    if not is_a_figure or first[0].follows("IN", "OF") or sentence.has("TOP", "WHO", "WHICH", "IF", "WOULD", "HOW_MANY", "NUMBER_OF"):
+    if (
+        not is_a_figure
+        or first[0].follows("IN", "OF")
+        or sentence.has("TOP", "WHO", "WHICH", "IF", "WOULD", "HOW_MANY", "NUMBER_OF")
+    ):
         return
     parts = [one for one in second if one.kind == "condition"]
     if not kinds.isdisjoint(SHARES):  # "And what share of the book is that?"

@@ -103,7 +103,9 @@ def _kept_beside(sentence: Sentence, earlier: list[Json], item: Item, *, had_nam
 def _kept_beside_exclusion(sentence: Sentence, earlier: list[Json], item: Item, rivals: list[Json]) -> list[Json]:
     if sentence.has("INSTEAD") or (sentence.has("ABOUT") and any("not" in one for one in rivals)):
         return [one for one in earlier if "not" not in one]
-    if opposite := [one for one in earlier if plainly(sentence.context, negated(one)) == plainly(sentence.context, item.value)]:
+    if opposite := [
+        one for one in earlier if plainly(sentence.context, negated(one)) == plainly(sentence.context, item.value)
+    ]:
         # "Secured loans", "and unsecured?"
         sentence.doubt(
             item,
@@ -178,7 +180,8 @@ def _edit_level(sentence: Sentence) -> None:
     query = sentence.query
     for cue in sentence.take("GROUP_LEVEL", "SOLO"):
         old, new = PARTIES if cue.kind == "GROUP_LEVEL" else PARTIES[::-1]
-        if not any(one.get("field") in PARTIES and "in" in one for one in query.where) or not sentence.has("by"):
+        are_members = sentence.has("by") or sentence.has("DIM", value="counterparty")
+        if not (are_members and any(one.get("field") in PARTIES and "in" in one for one in query.where)):
             query.by = [new if name == old else name for name in query.by]
         query.where = json.loads(json.dumps(query.where).replace(f'"field": "{old}", "in"', f'"field": "{new}", "in"'))
         query.level = new if query.intent != "analysis" else query.level

@@ -29,9 +29,17 @@ def begin(sentence: Sentence, earlier: Query | None, topics: tuple[str, ...]) ->
     first = sentence.items[0]
     opening = next((one.index for one in sentence.items if one.kind in (*_NOUNS, *topics)), len(sentence.items))
     pointers = [one for one in (*sentence.items, sentence.end)[: opening + 1] if _points_back(one)]
-    pointers += [sentence.end] if sentence.end.follows("THAT") and sentence.end.follows("BE", "HAVE") and not sentence.end.follows("WE") else []
-    is_unscoped = not sentence.has("condition", "scope", "exclusion", "TOP", "BOOK") and not sentence.has_link("WE", "OUR")
-    pointers += [sentence.end] if earlier and is_unscoped and sentence.end.follows("IT") else []  # "Which deals are they?"
+    pointers += (
+        [sentence.end]
+        if sentence.end.follows("THAT") and sentence.end.follows("BE", "HAVE") and not sentence.end.follows("WE")
+        else []
+    )
+    is_unscoped = not sentence.has("condition", "scope", "exclusion", "TOP", "BOOK") and not sentence.has_link(
+        "WE", "OUR"
+    )
+    pointers += (
+        [sentence.end] if earlier and is_unscoped and sentence.end.follows("IT") else []
+    )  # "Which deals are they?"
     orphans = _orphans(sentence)
     pointers += [first] if earlier and is_unscoped and "they" in first.hints else []  # "Ils sont à quel taux ?"
     those = [one for one in sentence.find("THOSE") if one.index < opening and sentence.after(one).kind != "DATA"]
@@ -39,13 +47,17 @@ def begin(sentence: Sentence, earlier: Query | None, topics: tuple[str, ...]) ->
         last = sentence.items[-1]  # "The provisions on those", "for each".
         those += [last] if earlier and (last.kind == "THOSE" or (last.kind == "APART" and earlier.by)) else []
     may_be_idle = sentence.is_french and sentence.has_link("WE", "OUR")  # "Ça fait combien, notre encours ?"
-    is_pointing = bool(those or orphans) or (bool(pointers) and not (may_be_idle and (not earlier or sentence.either(first))))
+    is_pointing = bool(those or orphans) or (
+        bool(pointers) and not (may_be_idle and (not earlier or sentence.either(first)))
+    )
     if earlier is None:
         # In "is the PD drifting? Show it by month" the question itself says what "it" is.
         marks = [one for one in sentence.find(*_MARKS) if not (one.tagged("pointing") and one.index > opening)]
-        if stray := marks + orphans + [
-            one for one in those if sentence.after(one).kind not in _NOUNS or sentence.after(one).lead
-        ]:
+        if (
+            stray := marks
+            + orphans
+            + [one for one in those if sentence.after(one).kind not in _NOUNS or sentence.after(one).lead]
+        ):
             raise UnreadableError("no_earlier", *stray)
         if is_pointing and sentence.has("LIMIT", "BREACH", "HEADROOM") and not sentence.has(*_NOUNS):
             raise UnreadableError("no_subject")
@@ -54,7 +66,11 @@ def begin(sentence: Sentence, earlier: Query | None, topics: tuple[str, ...]) ->
         sentence.doubt(*sentence.find("ABOUT"), when=[one.value for one in sentence.items[1:]] == [[EXPOSURE]])
     else:
         is_marked = (
-            is_pointing or first.follows("AND") or "of_which" in first.hints or first.kind in (*_OPENING_MARKS, "GROUP_LEVEL") or sentence.has("ABOUT", *_MARKS)
+            is_pointing
+            or first.follows("AND")
+            or "of_which" in first.hints
+            or first.kind in (*_OPENING_MARKS, "GROUP_LEVEL")
+            or sentence.has("ABOUT", *_MARKS)
         )
         is_marked = (
             is_marked
@@ -77,9 +93,15 @@ def begin(sentence: Sentence, earlier: Query | None, topics: tuple[str, ...]) ->
 
 def _orphans(sentence: Sentence) -> list[Item]:
     """Where a pronoun stands for rows that nothing before it names: "what do we hold against them?"."""
-    named = next((one.index for one in sentence.items if one.kind in _ROWS and not one.tagged("naming")), len(sentence.items))
+    named = next(
+        (one.index for one in sentence.items if one.kind in _ROWS and not one.tagged("naming")), len(sentence.items)
+    )
     items = [*sentence.items[: named + 1], *([sentence.end] if named == len(sentence.items) else [])]
-    return [sentence.before(one) if one is sentence.end else one for one in items if "anaphor" in one.hints and not _is_of_a_figure(sentence, one)]
+    return [
+        sentence.before(one) if one is sentence.end else one
+        for one in items
+        if "anaphor" in one.hints and not _is_of_a_figure(sentence, one)
+    ]
 
 
 def _is_of_a_figure(sentence: Sentence, item: Item) -> bool:
@@ -90,7 +112,9 @@ def _is_of_a_figure(sentence: Sentence, item: Item) -> bool:
 def _only_narrows(sentence: Sentence) -> bool:
     """In "on defaulted exposures only" the exposures are rows, and no new measure."""
     kinds, first = {one.kind for one in sentence.items} - {"ONLY", "ABOUT", "SAME"}, sentence.items[0]
-    is_a_fragment = sentence.has("ONLY") or first.follows("ON", "FOR") or (first.kind == "SAME" and not first.lead - BREAKS)
+    is_a_fragment = (
+        sentence.has("ONLY") or first.follows("ON", "FOR") or (first.kind == "SAME" and not first.lead - BREAKS)
+    )
     are_rows = all(one.value == [EXPOSURE] for one in sentence.every("measure"))
     return is_a_fragment and are_rows and kinds == {"condition", "measure"} and not sentence.has(tag="name")
 
@@ -172,9 +196,14 @@ def edit_lines(
     query, has, first = sentence.query, sentence.has, sentence.items[0]
     if not sentence.is_follow_up or not query.by:
         return
-    is_pointing, is_cut = has("THOSE", "SPLIT") or sentence.has_link("IT", "ITS", "THAT", "anaphor"), bool(query.n or query.having)
-    is_counted = any(one.tagged("count") for one in measures) and not has("APART") and (
-        is_pointing or query.by[-1] in UNITS or bool(head and head.field == query.by[-1])
+    is_pointing, is_cut = (
+        has("THOSE", "SPLIT") or sentence.has_link("IT", "ITS", "THAT", "anaphor"),
+        bool(query.n or query.having),
+    )
+    is_counted = (
+        any(one.tagged("count") for one in measures)
+        and not has("APART")
+        and (is_pointing or query.by[-1] in UNITS or bool(head and head.field == query.by[-1]))
     )
     is_of_them = is_pointing and query.by[-1] in UNITS and first.kind in ("TOTAL", "COMBINED", "WHAT")
     is_summed = (is_of_them or not measures) and has("TOTAL", "COMBINED") and not has("BOOK", *SHARES)
@@ -260,7 +289,9 @@ def edit_measures(sentence: Sentence, said: list[Json], head: Head | None, *, is
     if not old or is_whole or not sentence.is_follow_up:
         return said
     is_ranked = (query.n or query.having) and not has("TOP", "SAME", "INSTEAD") and not has(tag="key")
-    is_theirs = is_ranked and (sentence.has_link("ITS") or has("THOSE", "APART") or not sentence.either(sentence.items[0]))
+    is_theirs = is_ranked and (
+        sentence.has_link("ITS") or has("THOSE", "APART") or not sentence.either(sentence.items[0])
+    )
     if sentence.take("TOO") or sentence.items[0].follows("WITH") or is_theirs:
         return [*old, *said]
     part = old[0].get("ratio", [{}])[0]

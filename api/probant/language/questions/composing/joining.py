@@ -87,7 +87,9 @@ def _join_rivals(sentence: Sentence, first: Item, second: Item) -> bool:
     is_compared = not between.isdisjoint(["VERSUS", "HOW_MUCH", "HOW_MANY", "measure"]) or sentence.has(
         "APART", "BETWEEN"
     )
-    is_a_union = "OR" in between or (family_of(second.value) == "country" and not is_compared and negated(second.value) not in own)
+    is_a_union = "OR" in between or (
+        family_of(second.value) == "country" and not is_compared and negated(second.value) not in own
+    )
     first.tags.add("VERSUS" if is_compared else "AND")
     _join(first, second, is_apart=first.kind == "rivals" or not (is_alike or is_a_union))
     return True

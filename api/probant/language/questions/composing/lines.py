@@ -1,7 +1,7 @@
 """The fields that a question's lines are taken by."""
 
 from probant.language.query import one_of
-from probant.language.questions.composing.nouns import UNITS, Head
+from probant.language.questions.composing.nouns import FIGURES, UNITS, Head
 from probant.language.questions.composing.sentence import Item, Sentence, UnreadableError
 
 _DATED = ("SCHEDULE", "DATE_FIELD", "DATE_VERB", "NEW")
@@ -15,7 +15,9 @@ def read_fields(sentence: Sentence, head: Head | None) -> list[str]:
             fields.append(item.value[0])
             item.become("condition", item.value[1], "count")
             # The companies of a group are its members, banks too.
-            item.is_used = item.value == one_of("sector", ["corporate"]) and (sentence.query.says("group") or sentence.says("group"))
+            item.is_used = item.value == one_of("sector", ["corporate"]) and (
+                sentence.query.says("group") or sentence.says("group")
+            )
         elif not item.is_used and not (head and item is head.item):
             found = _fields_of(sentence, item)
             fields, item.is_used = fields + (found or []), found is not None
@@ -28,9 +30,13 @@ def read_fields(sentence: Sentence, head: Head | None) -> list[str]:
         is_compared = (
             is_by_them or sentence.has("COMPARE", "APART", "BETWEEN") or (sentence.has("SPLIT") and not fields)
         )
-        is_compared = is_compared or (len(item.value.get("in", ())) == len(sentence.context.vocabulary.fields["stage"].order) and item.subject == "stage")
+        is_compared = is_compared or (
+            len(item.value.get("in", ())) == len(sentence.context.vocabulary.fields["stage"].order)
+            and item.subject == "stage"
+        )
         is_compared = is_compared or (item.index == 0 and not item.tagged("AND", "OR"))  # "Paris, Milan: the RWA".
-        if "in" in item.value and (item.tagged("VERSUS") or (item.tagged("AND", "COMMA") and is_compared)):
+        is_which = item.tagged("OR") and item.follows("BE") and sentence.has(tag="name") and not sentence.has(*FIGURES)
+        if "in" in item.value and (item.tagged("VERSUS") or is_which or (item.tagged("AND", "COMMA") and is_compared)):
             fields.append(item.value["field"])
     return list(dict.fromkeys(fields))
 
@@ -91,7 +97,11 @@ def _field_alone(sentence: Sentence, item: Item) -> list[str]:
     if item.follows("THAT", "IT"):  # "Stress transport: what is the loss for that industry?"
         families = {context.family_of(one.value) for one in sentence.every("condition") if not one.is_used}
     split = {context.family_of_field(name) for one in sentence.every("by") for name in one.value}
-    if is_a_class or context.family_of_field(item.value) in families or (item.tagged("adjectival") and context.family_of_field(item.value) in split):
+    if (
+        is_a_class
+        or context.family_of_field(item.value) in families
+        or (item.tagged("adjectival") and context.family_of_field(item.value) in split)
+    ):
         return []  # "EU countries", "the geographical split by region".
     is_a_modifier = not after.lead and (
         after.kind in ("condition", "DIM") or (item.tagged("participle") and after.kind == "measure")

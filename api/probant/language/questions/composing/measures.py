@@ -48,6 +48,7 @@ def read_measures(sentence: Sentence) -> list[Item]:
             is_listed = (
                 not sentence.between(item, nearest).isdisjoint(_LISTING)
                 or nearest.tagged("key")
+                or (len(others) > 1 and nearest is sentence.after(item) and not nearest.lead)
                 or (nearest.index > item.index and nearest.follows("WITH"))
             )
             is_asked_too = sentence.before(item).kind in ("WHAT", "HOW_MUCH") and sentence.before(item).follows("AND")
@@ -69,9 +70,11 @@ def _read_unnamed_exposure(sentence: Sentence) -> None:
     """In "defaulted loans and their provisions" the first half asks for a figure too."""
     first = next(iter(sentence.find("measure")), None)
     if first and first.value != [EXPOSURE] and not first.tagged("count", "key") and not sentence.has("TOP", *SHARES):
-        opening = next((one for one in sentence.items[1 : first.index + 1] if one.follows("AND")), None)
-        is_first_half = opening and any(one.kind in ("condition", "SIZE") for one in sentence.items[: opening.index])
-        if is_first_half and opening is first and not sentence.has("measure", value=[EXPOSURE]):
+        kinds = {one.kind for one in sentence.items[: first.index]}
+        is_second = (first.follows("AND") and kinds & {"condition", "SIZE"}) or (
+            first.follows("WITH") and "by" in kinds
+        )
+        if is_second and not sentence.has("measure", value=[EXPOSURE]) and not sentence.is_follow_up:
             sentence.insert(first.index, Item("measure", [EXPOSURE], {"closed"}))
 
 

@@ -93,7 +93,12 @@ def read_counts(sentence: Sentence) -> None:
 
 def _counted(sentence: Sentence, cue: Item, noun: Item | None) -> str:
     things = [item for item in sentence.run_from(cue.index + 1) if is_exposures(item)]
-    if not things and is_exposures(sentence.items[0]) and sentence.items[0].follows("IN", "OF") and not sentence.has("DIM"):
+    if (
+        not things
+        and is_exposures(sentence.items[0])
+        and sentence.items[0].follows("IN", "OF")
+        and not sentence.has("DIM")
+    ):
         things = sentence.items[:1]  # "Parmi les encours à un an, combien sont douteux ?"
         cue.tags.add("either")
     if things and not noun:
@@ -165,7 +170,12 @@ def find_head(sentence: Sentence) -> Head | None:
         return Head(str(things_of(ranked)), ranked)
     selecting = tests + ([] if sentence.find("by") else sentence.find("TOP"))
     for noun in sentence.find("DIM", "condition"):
-        if things_of(noun) not in (None, "deal") and any(item.index > noun.index for item in selecting):
+        is_a_modifier = noun.kind == "condition" and not noun.tagged("plural") and not sentence.after(noun).lead
+        if (
+            things_of(noun) not in (None, "deal")
+            and not is_a_modifier
+            and any(item.index > noun.index for item in selecting)
+        ):
             return Head(str(things_of(noun)), noun)
     units = [
         one
@@ -212,15 +222,24 @@ def _is_a_trait_of(sentence: Sentence, trait: Item | None, noun: Item) -> bool:
 def _listed_noun(sentence: Sentence) -> Head | None:
     """With no word for a figure, deals and clients are listed. Loans and banks are added up, unless they are shown."""
     nouns = [one for one in sentence.find("DIM", "condition", tag="plural") if things_of(one) in UNITS]
-    is_several = sentence.query.by or sentence.has("by") or any(one.tagged("AND", "COMMA") for one in sentence.items)
+    is_several = (
+        sentence.query.by
+        or len(sentence.every("by", "DIM")) > len(sentence.every("DIM", tag="plural")[:1])
+        or any(one.tagged("AND", "COMMA") for one in sentence.items)
+    )
     if len(nouns) == 1 and sentence.has("APART") and not is_several:  # "The loans, with the provision for each".
         return Head(str(things_of(nouns[0])), nouns[0])
-    if sentence.has(*(kind for kind in FIGURES if kind != "MIGRATION" or not sentence.has("transition"))) or sentence.is_follow_up:
+    if (
+        sentence.has(*(kind for kind in FIGURES if kind != "MIGRATION" or not sentence.has("transition")))
+        or sentence.is_follow_up
+    ):
         return None
     if named := [one for one in nouns if one.kind == "DIM"]:
         return Head(named[0].value, named[0])
     first = sentence.items[0]
-    if nouns and things_of(nouns[0]) in PARTIES and ("existing" in first.hints or (first.lead == {"OF"} and sentence.is_french)):  # "Are there any banks in default?"
+    if nouns and (
+        "existing" in first.hints or (first.lead == {"OF"} and sentence.is_french)
+    ):  # "Are there any banks in default?"
         return Head(str(things_of(nouns[0])), nouns[0])
     is_shown = nouns and ("showing" in first.hints or "every" in first.hints) and not sentence.has(tag="VERSUS")
     return Head(str(things_of(nouns[0])), nouns[0]) if is_shown and not sentence.either(nouns[0]) else None
@@ -244,6 +263,8 @@ def _is_listed_unasked(sentence: Sentence, noun: Item) -> bool:
         if noun.kind == "DIM" or not (one.follows(*BREAKS) and sentence.find("by"))
     ]
     is_a_filter = sentence.has("condition") and noun.value in UNITS and not sentence.items[0].follows("ASK")
+    if sentence.is_follow_up and noun.tagged("naming") and noun.index == 0 and not sentence.has("condition"):
+        return True  # "The names, with their provisions".
     if sentence.is_follow_up and is_a_filter and not (tops or sentence.find(*TESTS, "DIRECTION")):
         return False  # "Only the French clients".
     if tops or sentence.find(*TESTS) or (sentence.find("measure", tag="key") and not sentence.find("by")):
@@ -255,7 +276,8 @@ def _is_listed_unasked(sentence: Sentence, noun: Item) -> bool:
         return noun.kind == "DIM" and not is_asking_whether
     held = [one for one in sentence.find("measure") if one.follows("WITH", "HAVE") and one.index > noun.index]
     if noun.tagged("plural") and any(
-        (one.follows("ITS") and one.follows("WITH", "AND")) or (noun.kind == "DIM" and one.follows("WITH") and one.follows("DET"))
+        (one.follows("ITS") and one.follows("WITH", "AND"))
+        or (noun.kind == "DIM" and one.follows("WITH") and one.follows("DET"))
         for one in sentence.find("measure", "SIZE")
     ):
         return not sentence.find("TOTAL", "COMBINED", "by", "HOW_MUCH")  # "The clients, with their amounts".
@@ -273,6 +295,9 @@ def _asked_by(sentence: Sentence, cue: Item) -> Head | None:
     if after.kind == "MEMBERS":
         return Head("counterparty", cue, True)
     if cue.kind == "WHO":
+        lines = sentence.query.by[-1:]  # After "by entity", "who grew most?" may be which of them.
+        if lines and lines[0] not in (*UNITS, "date") and not noun and sentence.has("TOP") and not sentence.either(cue):
+            return Head(lines[0], cue, True)
         is_named = noun and things_of(noun) in PARTIES and not after.follows("HAVE")
         return Head(str(things_of(noun)), noun, True) if noun and is_named else Head("counterparty", cue, True)
     if noun:
@@ -311,9 +336,7 @@ def _implied_by(sentence: Sentence, cue: Item) -> Head | None:
             else None
         )
     is_its_object = (after.follows("BE", *ARTICLES) or not after.lead) and not after.follows("WITH", "AND", *BREAKS)
-    if is_its_object and any(
-        item.kind in ("measure", "SIZE", "HOW_MUCH", *SHARES) for item in run
-    ):
+    if is_its_object and any(item.kind in ("measure", "SIZE", "HOW_MUCH", *SHARES) for item in run):
         return None
     if nouns := [one for one in sentence.find("DIM", "condition") if things_of(one) in UNITS and one.index < cue.index]:
         return Head(str(things_of(nouns[0])), nouns[0], True)

@@ -93,7 +93,11 @@ def read_superlatives(sentence: Sentence) -> None:
             )
             sentence.doubt(cue, when=own.get("is_likely"))
         elif same := sentence.find("measure", value=[own.get("measure")]):
-            same[0].tags |= {"key"} if sentence.has("DIM", "by", "QUANTITY", "WHO") or any(map(things_of, sentence.items[: cue.index])) else set()
+            same[0].tags |= (
+                {"key"}
+                if sentence.has("DIM", "by", "QUANTITY", "WHO") or any(map(things_of, sentence.items[: cue.index]))
+                else set()
+            )
         elif own:
             sentence.doubt(cue, when=own["measure"] != {"mean": "residual_years"})
         elif cue.value == "asc" and after.tagged("provided") and not sentence.either(after):
@@ -209,6 +213,8 @@ def implied_head(sentence: Sentence, ranking: Ranking, *, is_a_move: bool) -> He
         return Head("deal" if not sentence.says("group") or sentence.either(noun) else "counterparty", noun)
     if sentence.query.says("product") and not is_a_move and not sentence.either(noun):  # After loans, "the largest?"
         return Head("deal", noun)
+    if sentence.has("condition", tag="dated") and not (is_a_move or key or sentence.either(noun)):
+        return Head("deal", noun)  # "The ten largest maturing in May".
     state = sentence.after(ranking.cue)
     if state.kind == "condition" and not (ranking.n or key or is_a_move or state.lead or sentence.is_follow_up):
         return Head(("deal", "counterparty")[sentence.either(state)], state)  # "Le plus gros impayé".

@@ -14,6 +14,7 @@ from probant.language.questions.composing.sentence import (
     UnreadableError,
 )
 from probant.language.questions.phrases.conditions import earlier
+from probant.language.questions.phrases.context import measure_of_field
 from probant.language.questions.span import at
 
 _EARNED = ("collateral", "rwa", "expected_loss", "provision", "interest_rate")  # What may come from somebody.
@@ -28,6 +29,7 @@ def read_conditions(sentence: Sentence, head: Head | None) -> None:
     _read_lending(sentence)
     _read_books(sentence)
     _read_issuers(sentence)
+    _read_shown(sentence)
     _read_guaranteed(sentence)
     _read_exclusions(sentence, head)
     _read_holders(sentence, head)
@@ -139,7 +141,9 @@ def _read_lending(sentence: Sentence) -> None:
 
 def _read_issuers(sentence: Sentence) -> None:
     """Those who issued our bonds, or loosely any counterparty."""
-    is_open = "product" in sentence.context.vocabulary.loaded and not (sentence.says("product", "sector") or sentence.query.says("product"))
+    is_open = "product" in sentence.context.vocabulary.loaded and not (
+        sentence.says("product", "sector") or sentence.query.says("product")
+    )
     for item in sentence.every(tag="issuer")[:1] if is_open else []:
         if not sentence.either(item):
             sentence.insert(len(sentence.items), Item("condition", one_of("product", ["bond"]), {"closed"}))
@@ -154,6 +158,22 @@ def _read_books(sentence: Sentence) -> None:
             item.value, item.tags = one_of("source", [name]), set()
 
 
+def _read_shown(sentence: Sentence) -> None:
+    """In "by region, with provisions" they are shown, and in "provisioned deals" they pick the rows."""
+    for item in sentence.find("condition", tag="holding"):
+        before, name = sentence.before(item), str(item.subject)
+        if (before.kind == "by" or before.tagged("key") or item.follows("COMMA")) and sentence.after(
+            item
+        ).kind == "nothing":
+            if name == "provision" or not sentence.either(item):
+                item.tags, item.lead = set(), item.lead | {"WITH"}
+                item.become("measure", [measure_of_field(sentence.context, name)], "field")
+    for item in sentence.find("measure", tag="provided"):
+        is_counted = sentence.before(item).tagged("count") or things_of(sentence.before(item)) == "deal"
+        if is_counted and not item.lead and sentence.after(item).kind not in ("bound", "QUANTITY"):
+            item.become("condition", {"field": "provision", "op": ">", "value": "0"})
+
+
 def _read_guaranteed(sentence: Sentence) -> None:
     """ "How much is guaranteed?": what guarantors cover, or the whole of the deals that have one."""
     for item in sentence.find("condition"):
@@ -165,9 +185,18 @@ def _read_guaranteed(sentence: Sentence) -> None:
         )
         sentence.doubt(item, when=is_a_participle)
         is_asked = item.subject == "guaranteed" and item.follows("BE") and not sentence.has("DIM", tag="plural")
-        if is_asked and sentence.has("HOW_MUCH") and not sentence.has(*SHARES):
+        beside = (sentence.before(item), sentence.after(item))
+        nouns = [one for one, gap in zip(beside, (item.lead, beside[1].lead), strict=True) if not gap]
+        is_an_adjective = item.follows("BE", "THAT") or any(
+            things_of(one) or one.kind in ("measure", "BOOK", "condition") for one in nouns
+        )
+        if item.tagged("amount_too") and not (
+            is_an_adjective or item.tagged("negated") or sentence.is_follow_up
+        ):  # "Collateral and guaranteed by stage".
+            item.become("measure", [{"sum": "guaranteed"}], "field")
+        elif is_asked and sentence.has("HOW_MUCH") and not sentence.has(*SHARES):
             item.become("measure", [{"sum": "guaranteed"}, narrowed(EXPOSURE, item.value)], "closed")
-        elif (is_a_participle or (is_asked and sentence.has("SHARE"))) and not sentence.either(item):
+        elif (is_a_participle or (is_asked and sentence.has(*SHARES))) and not sentence.either(item):
             item.become("measure", [{"sum": "guaranteed"}], "field")
 
 
@@ -311,7 +340,9 @@ def _check_sense(sentence: Sentence, item: Item, head: Head | None) -> None:
     ]
     if item.subject == "rating" and item.tagged("class") and "in" in item.value:  # "The BBB bucket" has three notches.
         notches = sentence.context.vocabulary.fields["rating"].order
-        item.value = one_of("rating", [one for one in notches if one in item.value["in"] or one.rstrip("+-") in item.value["in"]])
+        item.value = one_of(
+            "rating", [one for one in notches if one in item.value["in"] or one.rstrip("+-") in item.value["in"]]
+        )
     sentence.doubt(item, when=any(doubts))
     is_reporting = item.value == one_of("currency", [sentence.context.contents.policy.reporting_currency])
     is_of_deals = (things_of(before) == "deal" and not item.follows(*BREAKS)) or item.tagged("explicit")

@@ -156,7 +156,12 @@ def _check_lookalikes(sentence: Sentence) -> None:
             item.tagged("gross") and not has("TOP", "WHICH", "WHO"),  # The book shows releases net of charges.
             item.kind in MOVES and item.follows("ASK") and len(sentence.items) == 1 and not sentence.is_follow_up,
             item.tagged("any_rate") and any(one.tagged("participle") for one in sentence.every("measure")),
-            item.kind == "SPLIT" and item.follows("OF", "IN", "ON") and item.follows("DET") and before.kind == "measure",
+            item.kind == "SPLIT"
+            and item.follows("OF", "IN", "ON")
+            and item.follows("DET")
+            and before.kind == "measure",
+            item.kind == "time" and after.kind == "THOSE" and not after.lead,  # "The 2025 ones" began then.
+            item.tagged("cash") and after.kind == "measure" and not after.lead,
             item.tagged("ourselves") and _may_be_us(sentence, item),
             item.tagged("peers") and (has(*MOVES, "VERSUS", "COMPARE") or item.tagged("rival")),
             item.value == "either" and item.tagged("comparative") and after.kind == "condition",  # Than whom?

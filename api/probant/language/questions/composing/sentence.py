@@ -18,6 +18,7 @@ PREPOSITIONS = frozenset(["IN", "ON", "TO", "WITH", "OF", "FOR", "AT"])
 QUESTION_WORDS = ("WHAT", "WHICH", "WHO", "HOW_MUCH", "HOW_MANY")
 SHARES = ("SHARE", "AS_SHARE", "RATIO", "IN_PERCENT")
 MOVES = ("CHANGE", "DIRECTION")
+_ANTECEDENTS = ("DIM", "condition", "by", "by_noun", "measure", "THOSE", "HOW_MUCH", "DATE_VERB", "SIZE", "BOOK")
 _FRAMING = ("COURTESY", "ASK", "VIEW", "UNIT_SHOWN")
 
 
@@ -141,7 +142,7 @@ def _items(phrases: Iterable[Phrase], context: Context) -> Iterator[Item]:
     for one in phrases:
         is_relative = (
             one.kind in ("WHO", "WHICH")
-            and last in ("DIM", "condition", "by", "by_noun", "measure", "THOSE", "HOW_MUCH")
+            and last in _ANTECEDENTS
             and lead.isdisjoint(JOINTS | VERBS)
             and any(not span.may_be(*BREAKS) for span in context.scan.spans[one.end : one.end + 1])
         )

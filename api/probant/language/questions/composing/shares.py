@@ -38,7 +38,9 @@ def read_share(sentence: Sentence, measures: list[Item]) -> list[Json] | None:
     later = sentence.items[cue.index + 1 :]
     if cue.kind == "AS_SHARE" and len(measures) == 1 and measures[0].index < cue.index and whole != EXPOSURE:
         is_of_rows = "sum" in whole and any(one.kind == "BOOK" or one.tagged("deal") for one in later)
-        if is_of_rows and not (sentence.between(sentence.items[0], cue) & {"condition"} or sentence.items[0].kind == "condition"):
+        if is_of_rows and not (
+            sentence.between(sentence.items[0], cue) & {"condition"} or sentence.items[0].kind == "condition"
+        ):
             return [{"ratio": [whole, EXPOSURE]}]  # "Provisions as a percentage of the loans".
         sentence.doubt(cue, when=is_of_rows)
     if said[0] != whole and sentence.context.definition_of(said[0]).get("ratio", [None])[-1] == whole:
@@ -63,8 +65,12 @@ def read_share(sentence: Sentence, measures: list[Item]) -> list[Json] | None:
     elif not part and sentence.is_follow_up and query.where and not sentence.find("by"):
         is_their_own = _is_of_each_book(sentence, cue)
         is_of_each_line = query.by and query.by != ["date"] and not is_their_own
-        is_sure = cue.kind == "IN_PERCENT" and all(sentence.context.family_of(one) in ("product", "source") for one in query.where)
-        is_of_each_line = is_of_each_line and (is_sure or sentence.has("SHARE", tag="plural") or not sentence.either(cue))
+        is_sure = cue.kind == "IN_PERCENT" and all(
+            sentence.context.family_of(one) in ("product", "source") for one in query.where
+        )
+        is_of_each_line = is_of_each_line and (
+            is_sure or sentence.has("SHARE", tag="plural") or not sentence.either(cue)
+        )
         conditions, query.where = ([], query.where) if is_of_each_line else (query.where, [])
     is_beside = cue.follows("AND", "WITH") and cue.index > 0
     if conditions and cue.kind == "SHARE" and len(measures) > 1 and measures[-1].follows("AND") and not is_beside:
@@ -150,7 +156,9 @@ def _part_among(sentence: Sentence, cue: Item, conditions: list[Item]) -> list[I
     """Several conditions follow the word. A verb parts the whole from the part; else their kinds may tell."""
     rest = sentence.items[conditions[0].index + 1 :]
     verb = conditions[0] if sentence.between(cue, conditions[0]) & VERBS else None
-    verb = verb or next((one for one in rest if one.follows(*VERBS, "THAT") or one.tagged(*_PREDICATES, "covered")), None)
+    verb = verb or next(
+        (one for one in rest if one.follows(*VERBS, "THAT") or one.tagged(*_PREDICATES, "covered")), None
+    )
     if verb and verb.index <= conditions[-1].index:
         part = [
             one for one in conditions if one is verb or (one.index > verb.index and not one.follows(*BREAKS, "FOR"))
@@ -191,8 +199,15 @@ def read_percent(sentence: Sentence) -> None:
 def read_holding(sentence: Sentence) -> None:
     """ "What share of the book has collateral?" and "how much exposure has some?" are about the deals that do."""
     for item in sentence.find("measure", value=[{"mean": "days_past_due"}]):  # "Which loans have days past due?"
-        is_bare = sentence.after(item).kind not in ("bound", "QUANTITY", "TOP", *MOVES) and not sentence.has("TOP", "AGGREGATE")
-        if is_bare and item.follows("HAVE") and not item.follows("ITS", "DET") and sentence.before(item).kind not in ("WHAT", "HOW_MANY"):
+        is_bare = sentence.after(item).kind not in ("bound", "QUANTITY", "TOP", *MOVES) and not sentence.has(
+            "TOP", "AGGREGATE"
+        )
+        if (
+            is_bare
+            and item.follows("HAVE")
+            and not item.follows("ITS", "DET")
+            and sentence.before(item).kind not in ("WHAT", "HOW_MANY")
+        ):
             item.become("condition", {"segment": "past_due"})
     asked = sentence.find("SHARE") or sentence.find("measure", value=[EXPOSURE])
     for item in sentence.find("measure", tag="field")[-1:] if asked and not sentence.has("WHICH", "WHO", "TOP") else []:
@@ -217,7 +232,12 @@ def read_weight(sentence: Sentence) -> None:
         if any(word.follows("IN", "OF") and word.follows(*ARTICLES) for word in (one, sentence.before(one)))
     ]
     conditions = sentence.find("condition")
-    if len(conditions) == 2 and conditions[0].tagged("name") and conditions[1].follows("IN") and not sentence.has(*SHARES):
+    if (
+        len(conditions) == 2
+        and conditions[0].tagged("name")
+        and conditions[1].follows("IN")
+        and not sentence.has(*SHARES)
+    ):
         if sentence.has_link("representing") and sentence.context.is_of_parties(conditions[1].value):
             conditions[0].tags.add("part")  # "What does Olmeda weigh in energy?"
             sentence.insert(len(sentence.items), Item("SHARE", lead=frozenset(["AND"])))

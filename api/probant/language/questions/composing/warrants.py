@@ -28,7 +28,17 @@ def _weak_lines(sentence: Sentence) -> Iterator[Item]:
     for before, item in pairwise([Item("nothing"), *sentence.said]):
         if item.kind != "DIM" or item.value not in query.by or item.value in called:
             continue
-        is_asked = (item.index == 0 and sentence.after(item).kind == "by") or before.kind in ("WHICH", "WHAT", "WHO", "LIST", "TOP", "QUANTITY", "SPLIT", "TOO")
+        is_asked = (item.index == 0 and sentence.after(item).kind == "by") or before.kind in (
+            "WHICH",
+            "WHAT",
+            "WHO",
+            "LIST",
+            "TOP",
+            "QUANTITY",
+            "SPLIT",
+            "TOO",
+            "APART",
+        )
         is_shown = item.follows("WITH", "ITS", "AND") or has("SPLIT", "MIGRATION", "TOP")
         is_one_of_many = len({*query.by} - {"date"}) > 1 and item.value not in UNITS
         is_a_predicate = item.follows(*VERBS) and not item.follows(*ARTICLES) and before.kind in ("BOOK", "measure")

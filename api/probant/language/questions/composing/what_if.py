@@ -29,7 +29,11 @@ def read_what_if(sentence: Sentence) -> None:
     )  # "Cut the collateral by 30%. What is left?"
     # "PDs double. Expected loss?" states a move, and then asks.
     later = sentence.items[sizes[-1].index + 1 :] if sizes else []
-    is_stated = bool(later) and (later[0].follows("STOP", "COLON") or (later[0].follows("COMMA") and later[0].kind == "WHAT")) and any(one.kind == "measure" for one in later)
+    is_stated = (
+        bool(later)
+        and (later[0].follows("STOP", "COLON") or (later[0].follows("COMMA") and later[0].kind == "WHAT"))
+        and any(one.kind == "measure" for one in later)
+    )
     is_ordered |= is_stated and sentence.has("DIRECTION", "FACTOR") and not sentence.has("time", "DIM", "WHICH", "WHO")
     if sizes and is_ordered and first.kind == "TOO":
         first.become("DIRECTION", "up")

@@ -147,7 +147,12 @@ def known_condition(context: Context, *parts: Phrase) -> Phrase | None:
         is_singular = not context.words(dim).endswith("s") or dim.value == "rating"
         if not is_singular or not context.family_of(where).startswith(context.family_of_field(dim.value)):
             return None
-    return phrase("condition", where, *filter(None, [_HEADS.get(where.get("field", ""))]), *[LIKELY] * entry.get("is_likely", False))
+    return phrase(
+        "condition",
+        where,
+        *filter(None, [_HEADS.get(where.get("field", ""))]),
+        *[LIKELY] * entry.get("is_likely", False),
+    )
 
 
 def booked(context: Context, values: Phrase) -> Phrase | None:
@@ -424,7 +429,9 @@ def by_noun(context: Context, part: Phrase) -> Phrase | None:
     """ "By bank" is by counterparty, among banks."""
     noun = value(context, part)
     after = context.scan.spans[part.end : part.end + 1]
-    is_plural = context.words(part).endswith("s") and context.words(part) not in lexicon(context.scan.language).listed("invariable")
+    is_plural = context.words(part).endswith("s") and context.words(part) not in lexicon(context.scan.language).listed(
+        "invariable"
+    )
     is_singular = not is_plural and not any(span.may_be(*NOUNS) for span in after)
     heads = list(noun.tags & {"deal", "counterparty"})
     return phrase("by_noun", (heads[0], noun.value)) if heads and is_singular else None

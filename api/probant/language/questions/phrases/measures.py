@@ -75,7 +75,9 @@ def both_bounds(context: Context, low: Phrase, high: Phrase) -> Phrase | None:
 
 
 def by_amount(context: Context, part: Phrase) -> Phrase:
-    return part
+    """ "Scale the PDs by 1.5"."""
+    is_a_factor = part.kind == "QUANTITY" and "multiplying" in context.traits(part._replace(first=0))
+    return (is_a_factor and by_factor(context, part)) or part._replace(tags=part.tags | {"step"})
 
 
 def by_key(context: Context, part: Phrase) -> Phrase | None:
@@ -263,7 +265,10 @@ def plus(context: Context, first: Phrase, second: Phrase) -> Phrase | None:
 
 
 def _go_together(total: Phrase) -> bool:
-    return {str(one.get("sum")) for one in total.value[0]["plus"]} in ({"exposure", "undrawn"}, {"collateral", "guaranteed"})
+    return {str(one.get("sum")) for one in total.value[0]["plus"]} in (
+        {"exposure", "undrawn"},
+        {"collateral", "guaranteed"},
+    )
 
 
 def ratio(context: Context, first: Phrase, second: Phrase) -> Phrase | None:

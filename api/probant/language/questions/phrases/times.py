@@ -67,7 +67,9 @@ def related(context: Context, relation: Phrase, when: Phrase) -> Phrase | None:
     """A bare length, as in "over six months", runs back unless it is said of a maturity."""
     if when.kind == "DATE":
         return phrase("time", Time(relation.value, when.value))
-    is_said_better = relation.value == "until" and "within" in context.scan.spans[relation.first].senses.get("RELATION", [])
+    is_said_better = relation.value == "until" and "within" in context.scan.spans[relation.first].senses.get(
+        "RELATION", []
+    )
     window = None if is_said_better else past(context, when)
     return window and phrase("time", Time(relation.value, window.value._replace(use="length")))
 
@@ -174,7 +176,9 @@ def in_years(context: Context, word: Phrase, first: Phrase, joint: Phrase, secon
 def term(context: Context, bound: Phrase) -> Phrase | None:
     """ "L'encours à plus de cinq ans"."""
     before = context.scan.spans[bound.first - 1]
-    is_of_deals = bound.first and (before.value("FIELD") == "exposure" or before.may_be("VALUE") or before.value("DIM") == "deal")
+    is_of_deals = bound.first and (
+        before.value("FIELD") == "exposure" or before.may_be("VALUE") or before.value("DIM") == "deal"
+    )
     is_a_term = bound.value.value.unit == "years" and context.words(bound).startswith("a ")
     return dated_by_term(context, bound) if is_of_deals and is_a_term else None
 
