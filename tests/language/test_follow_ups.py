@@ -40,6 +40,7 @@ READ = {
         ("Encours total hors France", "Évolution depuis janvier", "Variation de l'encours hors France depuis janvier"),
         ("Olmeda by currency", "For the whole book", "Exposure by currency"),
         ("Total exposure", "Exposure by sector", "Exposure by sector"),
+        ("Exposure by sector", "And then by product within each", "Exposure by sector and product"),
     ],
     "the date goes on": [
         ("Exposure to Olmeda in January", "Et le mois suivant ?", "Exposure to Olmeda in February"),
@@ -79,7 +80,6 @@ REFUSED = {
     ],
     "it changes nothing": [("Exposure to Olmeda", "And what?"), ("Total exposure in February", "And last month?")],
     "a small word would be lost": [
-        ("Exposure by sector", "And then by product within each"),
         ("Exposure by country in February", "Now by sector"),
         ("Top 5 banks", "Number 2"),
         ("Top 5 banks", "Ceux en dollars"),

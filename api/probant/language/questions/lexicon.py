@@ -56,13 +56,16 @@ class Lexicon:
         self.file: dict[str, Any] = read_texts(f"{language}/words.toml")
         self.file["values"] |= read_texts(f"{language}/places.toml")
         self._verbs = [(re.compile(ending), forms.split("|")) for ending, forms in self.file["verbs"].items()]
-        self.phrases = Phrases(self._entries())
         self.superlatives = {one: entry for entry in self.file["superlatives"] for one in self.expand(entry["words"])}
         self.links = frozenset(self.file["links"])
         self.traits, self.echoes = (
             Phrases((one, name, None) for name, entry in self.file[table].items() for one in self.expand(entry)).senses
             for table in ("traits", "echoes")
         )
+
+    @cached_property
+    def phrases(self) -> Phrases:
+        return Phrases(self._entries())
 
     @cache  # noqa: B019  There is one instance per language.
     def listed(self, name: str) -> frozenset[str]:

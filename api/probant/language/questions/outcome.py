@@ -136,7 +136,7 @@ def _side_by_side(readings: list[tuple[Query, Sentence]]) -> list[tuple[Query, S
     measures = [one for query, _ in readings for one in query.measures]
     if len(readings) < 2 or any(one != queries[0] or one.n or one.having or one.assume for one in queries):
         return readings
-    if any(sentence.doubts or sentence.is_follow_up for _, sentence in readings):
+    if any(sentence.doubts or sentence.is_follow_up or sentence.has("measure", tag="either") for _, sentence in readings):
         return readings
     return [
         (

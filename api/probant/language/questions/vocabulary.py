@@ -31,8 +31,8 @@ class Vocabulary:
         sources = self._values.get("source", [])
         own = [f"{name} {self.fields[name].claims or ''}" for name in self._policy.fields]
         said = set(words_of(" ".join([*sources, *own])))
-        is_so_called = any(not said.isdisjoint(lexicon(one).listed("loans")) for one in LANGUAGES)
-        return "product" not in self.loaded and len(sources) < 2 and is_so_called
+        is_plain = "product" not in self.loaded and len(sources) < 2
+        return is_plain and any(not said.isdisjoint(lexicon(one).listed("loans")) for one in LANGUAGES)
 
     @cached_property
     def names(self) -> Names:

@@ -271,7 +271,8 @@ def edit_measures(sentence: Sentence, said: list[Json], head: Head | None, *, is
     """A new measure takes the old one's place, and its form: a change stays a change."""
     query, has, old = sentence.query, sentence.has, sentence.query.measures
     if not said:
-        is_money = has("HOW_MUCH", "SIZE", "COMBINED") and not has(*MOVES)
+        is_edited = has("time", "condition") and not has("SIZE") and old and "count" not in old[0] and sentence.items[0].follows("AND")
+        is_money = has("HOW_MUCH", "SIZE", "COMBINED") and not (has(*MOVES) or is_edited)
         whole = sentence.context.definition_of(old[0]) if old else {}
         part = whole["ratio"][0] if "ratio" in whole else {}
         if has("SIZE") and not has(*MOVES) and old and kind_of(old[0]) in ("change", "growth"):  # "And the level?"

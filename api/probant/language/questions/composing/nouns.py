@@ -133,8 +133,10 @@ def _combien_counts(sentence: Sentence, cue: Item, noun: Item | None) -> bool:
     if any(one.follows("IN") and not one.follows("AND") for one in sentence.find("SIZE") + units):
         return False
     if noun and noun.tagged("deal") and not sentence.find("SIZE", "measure"):  # "Combien de prêts a-t-on ?"
+        is_subject = sentence.after(noun).follows("BE", "HAVE") or sentence.after(noun).kind != "condition"
+        is_subject = is_subject and not sentence.has_link("WE") and sentence.after(noun).kind != "nothing"
         cue.tags.add("either")
-        return True
+        return is_subject or any(one.tagged("dated") or "op" in one.value for one in sentence.find("condition")) or not sentence.either(cue)
     return bool(noun) or (after.kind == "threshold" and is_exposures(after))
 
 

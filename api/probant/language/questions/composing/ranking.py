@@ -103,7 +103,7 @@ def read_superlatives(sentence: Sentence) -> None:
         elif cue.value == "asc" and after.tagged("provided") and not sentence.either(after):
             after.value, after.tags = [{"metric": "coverage_ratio"}], set()
         elif is_unmeasured and is_of_degree and after.kind == "condition":
-            if after.value == {"segment": "past_due"} and not sentence.either(after):
+            if after.value == {"segment": "past_due"} and (after.tagged("late") or not sentence.either(after)):
                 after.become("measure", [{"max": "days_past_due"}], "key")
             sentence.doubt(cue, when=after.value == {"segment": "secured"})
         is_in_time = cue.tagged("first") and sentence.has("DATE_VERB")

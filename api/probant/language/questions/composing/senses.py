@@ -156,10 +156,7 @@ def _check_lookalikes(sentence: Sentence) -> None:
             item.tagged("gross") and not has("TOP", "WHICH", "WHO"),  # The book shows releases net of charges.
             item.kind in MOVES and item.follows("ASK") and len(sentence.items) == 1 and not sentence.is_follow_up,
             item.tagged("any_rate") and any(one.tagged("participle") for one in sentence.every("measure")),
-            item.kind == "SPLIT"
-            and item.follows("OF", "IN", "ON")
-            and item.follows("DET")
-            and before.kind == "measure",
+            item.tagged("also_a_class") and item.follows("OF", "IN", "ON") and before.kind in ("measure", "condition"),
             item.kind == "time" and after.kind == "THOSE" and not after.lead,  # "The 2025 ones" began then.
             item.tagged("cash") and after.kind == "measure" and not after.lead,
             item.tagged("ourselves") and _may_be_us(sentence, item),
@@ -192,7 +189,7 @@ def _may_be_us(sentence: Sentence, item: Item) -> bool:
     after = sentence.after(item)
     is_a_modifier = not sentence.is_french and not after.lead and after.kind != "nothing"
     is_the_one = item.follows(*ARTICLES) or sentence.before(item).kind == "TOTAL"
-    return is_the_one and not (is_a_modifier or item.tagged("explicit") or sentence.has("TOP", "WHICH"))
+    return is_the_one and "indefinite" not in item.hints and not (is_a_modifier or item.tagged("explicit") or sentence.has("TOP", "WHICH"))
 
 
 def _is_a_qualifier(sentence: Sentence, item: Item) -> bool:

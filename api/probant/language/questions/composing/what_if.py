@@ -147,8 +147,8 @@ def _assumption(sentence: Sentence, size: Item, clause: list[Item]) -> Json:
     )  # "If they rose by 20%".
     if not (subject or is_a_currency or earlier) and is_pointed_at and len(asked) == 1:
         earlier = {"field": asked[0].value[0][kind_of(asked[0].value[0])]}
-    if not (subject or is_a_currency or earlier) and conditions and [one.value for one in asked] == [[EXPOSURE]]:
-        earlier = {"field": "exposure"}  # "If energy grew by a quarter".
+    if not (subject or is_a_currency or earlier) and conditions and all("sum" in one.value[0] for one in asked):
+        earlier = {"field": "exposure" if [one.value for one in asked] == [[EXPOSURE]] else None}  # "If energy grew by a quarter".
         sentence.doubt(size)
     is_our_own = is_a_currency and sentence.context.contents.policy.reporting_currency in currencies[0].value.get(
         "in", ()

@@ -150,7 +150,7 @@ def known_condition(context: Context, *parts: Phrase) -> Phrase | None:
     return phrase(
         "condition",
         where,
-        *filter(None, [_HEADS.get(where.get("field", ""))]),
+        *filter(None, [entry.get("things") or _HEADS.get(where.get("field", ""))]),
         *[LIKELY] * entry.get("is_likely", False),
     )
 
