@@ -143,9 +143,13 @@ def plan_of(query: Query, contents: Contents) -> Plan:
     """Raises ValueError where the parts make no plan."""
     if query.intent != "analysis":
         return Plan.model_validate(_plain(query, query.intent, contents, n=query.n, **query.extras))
-    shorthand = _shorthand(query, contents)
-    is_plain = shorthand and "where" not in shorthand
-    return Plan.model_validate(shorthand if is_plain else {"intent": "analysis", **query.as_analysis()})
+    whole = {"intent": "analysis", **query.as_analysis()}
+    return Plan.model_validate(_shorthand(query, contents) if is_plain(query, contents) else whole)
+
+
+def is_plain(query: Query, contents: Contents) -> bool:
+    """Whether a plain intent or a named analysis says it. Programs rely on their figures."""
+    return query.intent != "analysis" or "where" not in (_shorthand(query, contents) or ["where"])
 
 
 def _shorthand(query: Query, contents: Contents) -> Json | None:

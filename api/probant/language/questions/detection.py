@@ -13,7 +13,9 @@ def detect_language(question: str) -> Language:
 
 
 def language_of(tokens: list[Token], otherwise: Language) -> Language:
-    english = (token.text.isascii() and token.word in lexicon("en").phrases.words for token in tokens if token.kind == "word")
+    english = (
+        token.text.isascii() and token.word in lexicon("en").phrases.words for token in tokens if token.kind == "word"
+    )
     if otherwise == "en" and all(english):  # Nothing could lean to French, whose words take time to load.
         return "en"
     names_stand_out = case_tells(tokens)

@@ -6,7 +6,7 @@ from datetime import date
 from functools import partial
 
 from probant.book.release.contents import Contents
-from probant.language.query import Query, parts_of, plan_of, query_of
+from probant.language.query import Query, is_plain, parts_of, plan_of, query_of
 from probant.language.questions.composing import Item, Sentence, UnreadableError, compose
 from probant.language.questions.composing.contradictions import holds_for_no_row
 from probant.language.questions.lexer import NOUNS, Scan, scan_question
@@ -136,7 +136,10 @@ def _side_by_side(readings: list[tuple[Query, Sentence]]) -> list[tuple[Query, S
     measures = [one for query, _ in readings for one in query.measures]
     if len(readings) < 2 or any(one != queries[0] or one.n or one.having or one.assume for one in queries):
         return readings
-    if any(sentence.doubts or sentence.is_follow_up or sentence.has("measure", tag="either") for _, sentence in readings):
+    if any(
+        sentence.doubts or sentence.is_follow_up or is_plain(query, sentence.context.contents)
+        for query, sentence in readings
+    ):
         return readings
     return [
         (

@@ -60,7 +60,9 @@ def _framed(spans: list[Span], words: Lexicon) -> list[Span]:
             result.append(names[0])  # "I am seeing Olmeda tomorrow. What do they owe?"
             index += len(clause)
             continue
-        if is_a_remark and (_is_a_remark(clause, words) or _is_a_preamble(clause, at(spans, index + len(clause)))):
+        if is_a_remark and (
+            _is_a_remark(clause, words) or _is_a_preamble(clause, at(spans, index + len(clause)), words)
+        ):
             run, terminal = clause, "COURTESY"
         else:
             run, terminal = _request_in(clause, words) if opens or last.may_be("AND", "COURTESY") else [], "ASK"
@@ -99,9 +101,12 @@ def _is_a_remark(clause: list[Span], words: Lexicon) -> bool:
     )
 
 
-def _is_a_preamble(clause: list[Span], after: Span) -> bool:
+def _is_a_preamble(clause: list[Span], after: Span, words: Lexicon) -> bool:
     """ "Ahead of the offsite, ...". Its first words say that it tells why one asks, whatever the occasion is called."""
-    is_closed = (after is NOTHING or after.may_be(*PUNCTUATION, "ASK", "WHAT")) and len(clause) <= _LONGEST_PREAMBLE
+    is_closed = (
+        (after is NOTHING and bool(clause) and clause[0].words.split()[0] in words.listed("purposes"))
+        or after.may_be(*PUNCTUATION, "ASK", "WHAT")
+    ) and len(clause) <= _LONGEST_PREAMBLE
     return (
         is_closed
         and bool(clause)

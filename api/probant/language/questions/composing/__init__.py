@@ -3,12 +3,12 @@
 from dataclasses import replace
 
 from probant.language.query import EXPOSURE, PARTIES, Query
-from probant.language.questions.composing import follow_ups
 from probant.language.questions.composing.accounts import check_accounts
 from probant.language.questions.composing.analysis import read_analysis
 from probant.language.questions.composing.flows import read_flows, roll_terms
 from probant.language.questions.composing.named import TOPICS, read_named
 from probant.language.questions.composing.periods import read_dates
+from probant.language.questions.composing.pointing import begin
 from probant.language.questions.composing.senses import check_senses
 from probant.language.questions.composing.sentence import (
     ARTICLES,
@@ -46,7 +46,7 @@ def compose(sentence: Sentence, earlier: Query | None) -> Query:
         raise UnreadableError("command" if unread[0].kind == "COMMAND" else "unknown_words", *unread)
     if not sentence.items:
         raise UnreadableError("off_topic")
-    follow_ups.begin(sentence, earlier, TOPICS)
+    begin(sentence, earlier, TOPICS)
     check_senses(sentence)
     if not read_named(sentence):
         read_analysis(sentence)

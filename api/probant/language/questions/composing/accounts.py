@@ -51,6 +51,8 @@ class _Account:
     def noun(self, item: Item) -> bool:
         """Deals and clients that are neither listed nor counted may only carry a condition, under a figure."""
         things, before = things_of(item), self.at(item.index - 1)
+        if things == "group" and item.follows("DET") and not (item.tagged("plural") or self.query.says("group")):
+            return False
         if things not in UNITS or self.has_things(things) or self.is_replaced:
             return True
         top = self.at(item.index - 2) if before.kind == "QUANTITY" else before
@@ -172,6 +174,9 @@ class _Account:
         is_a_move = self.query.looks_back or self.query.assume or "date" in self.query.by or "among" in self.keys
         return bool(is_a_move or item.tagged("gap", "comparative", "particle", "losing"))
 
+    def level(self, _: Item) -> bool:
+        return self.query.says("group")
+
     def addition(self, item: Item) -> bool:
         """There must be something to add to."""
         is_an_aside = not item.tagged("imperative") and (
@@ -192,6 +197,7 @@ _CHECKS: dict[str, Callable[[_Account, Item], bool]] = {
     "DIM": _Account.noun,
     "condition": _Account.condition,
     "TOO": _Account.addition,
+    "GROUP_LEVEL": _Account.level,
     **dict.fromkeys(("VERSUS", "COMPARE", "BETWEEN"), _Account.comparison),
     **dict.fromkeys(MOVES, _Account.move),
     "measure": _Account.measure,

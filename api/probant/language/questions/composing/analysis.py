@@ -20,6 +20,7 @@ from probant.language.questions.composing.what_if import read_what_if, show_the_
 from probant.language.questions.phrases.context import measure_of_field
 from probant.language.rendering import unit_of
 
+_LATEST = {"max": "days_past_due"}
 _ANY_AT_ALL = {"op": ">", "value": "0"}
 _BESIDE_A_MOVE = frozenset(["QUANTITY", "measure", "condition", "HAVE", "BE", "time", "IN_PERCENT", *ARTICLES])
 
@@ -110,7 +111,8 @@ class _Analysis:
         sentence, head, rank = self.sentence, self.head, self.ranking
         if not head or head.item.tagged("count") or self._exception():
             return False
-        if sentence.has("APART") and not sentence.has("by"):
+        is_each_shown = any(one.follows("ITS") and one.follows("WITH", "AND") for one in sentence.find(*SHARES))
+        if is_each_shown or (sentence.has("APART") and not sentence.has("by")):
             return True
         start = min(head.item.index, rank.cue.index) if rank else head.item.index
         earlier = [one for one in self.measures if one is not self.key and one.index < start]
@@ -166,7 +168,7 @@ class _Analysis:
         verb = next(
             (one for one in later if one.follows("BE", "HAVE") and not one.follows("THAT", "WE", "PLACED")), None
         )
-        if not verb and sentence.items[0].follows("BE", "HAVE") and sentence.items[0].follows("OF", "DET"):
+        if not verb and ("picking" in sentence.items[0].hints or sentence.items[0].lead >= {"BE", "OF"}):
             verb = next(
                 (one for one in later if one.kind == "condition" and not one.follows("OF")), None
             )  # "Were any of".
@@ -291,6 +293,13 @@ class _Analysis:
                 if item.tagged("level", "change")
                 else [{kind_of(ordered[0].value[0]): one} for one in item.value]
             )
+        is_of_parties = not set(PARTIES).isdisjoint(self.query.by) or sentence.has(tag="name")
+        for item in ordered if is_of_parties else []:  # A client is as late as its latest deal.
+            item.value = (
+                [_LATEST, *item.value]
+                if item.tagged("field") and item.value == [{"mean": "days_past_due"}]
+                else item.value
+            )
         said = shares or [one for item in ordered for one in item.value]
         is_by_size = rank and self.head and said and not key and not self.move
         things = [
@@ -336,7 +345,10 @@ class _Analysis:
     def _moved(self, move: Move, said: list[Json]) -> list[Json]:
         query, rank = self.query, self.ranking
         moved = [one for measure in said if "abs" not in measure for one in move.of(measure)]
-        is_beside = move.cue.follows("AND", "WITH", "ITS") and move.cue.index > 0 and move.cue.kind == "CHANGE"
+        is_added = self.sentence.is_follow_up and bool(self.sentence.take("TOO"))
+        is_beside = is_added or (
+            move.cue.follows("AND", "WITH", "ITS") and move.cue.index > 0 and move.cue.kind == "CHANGE"
+        )
         if not rank:
             keeps_levels = (
                 (is_beside or "date" in query.by or query.n)

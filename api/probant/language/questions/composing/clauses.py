@@ -9,9 +9,12 @@ def read_definitions(sentence: Sentence) -> None:
     """In "the Nordics, i.e. Sweden and Norway" the question's own definition holds."""
     for item in sentence.find("condition", "measure"):
         cue = sentence.before(item)
-        term = sentence.before(cue) if cue.kind == "SAY" else cue
+        is_apart = cue.kind == "SAY" or (cue.value == [EXPOSURE] and item.follows("OPEN"))
+        term = sentence.before(cue) if is_apart else cue
         is_announced = cue.kind == "SAY" or (
-            term.tagged(LIKELY) and item.lead & BREAKS and item.lead <= BREAKS | ARTICLES
+            (term.tagged(LIKELY, "class") or item.follows("OPEN", "COLON"))
+            and item.lead & BREAKS
+            and item.lead <= BREAKS | ARTICLES
         )
         if term.kind != item.kind or not is_announced:
             continue
@@ -21,7 +24,7 @@ def read_definitions(sentence: Sentence) -> None:
             if item.kind == "condition"
             else not item.tagged("field") or term.value == item.value
         ):
-            sentence.use(term, cue)
+            sentence.use(term, *[cue] * (cue.kind == "SAY"))
             sentence.doubts = [one for one in sentence.doubts if one is not term]
             term.kind, item.lead = "said", term.lead
             sentence.said[term.index].kind = "said"
@@ -48,7 +51,10 @@ def read_second_ask(sentence: Sentence) -> None:
     parts = [one for one in second if one.kind == "condition"]
     if not kinds.isdisjoint(SHARES):  # "And what share of the book is that?"
         share = next(one for one in second if one.kind in SHARES)
-        share.lead |= {"AND"}
+        is_of_the_exposure = sentence.after(share).value == [EXPOSURE] and [one.value for one in measures] != [
+            [EXPOSURE]
+        ]
+        share.lead |= set() if measures and is_of_the_exposure else {"AND"}
         return
     is_a_part = _is_partitive(cut, second) and not any(one.subject == other.subject for one in parts for other in first)
     if "measure" in kinds:

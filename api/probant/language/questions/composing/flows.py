@@ -70,7 +70,7 @@ def _read_newcomers(sentence: Sentence, cue: Item, head: Head | None) -> None:
     after = sentence.after(cue)
     if (
         after.kind == "condition"
-        and not after.lead
+        and (not after.lead or (after.lead <= {"ON", "IN", "DET", "TO"} and sentence.after(after).kind != "DIM"))
         and sentence.context.family_of(after.value) in ("stage", "days_past_due")
     ):
         after.kind, cue.is_used = "entered", True

@@ -75,7 +75,7 @@ def _join_rivals(sentence: Sentence, first: Item, second: Item) -> bool:
         "op" in own[0] and "op" in second.value and own[0]["op"][0] != second.value["op"][0] and "OR" not in between
     )
     is_negative = "not" in second.value or "not" in own[0] or first.tagged("negated") or second.tagged("negated")
-    narrows = is_a_range or is_negative or ("measure" in between and not is_alike)
+    narrows = is_a_range or is_negative or "but" in second.hints or ("measure" in between and not is_alike)
     if narrows and "VERSUS" not in between and negated(second.value) not in own:
         return False
     inside = sentence.items[first.index + 1 : second.index]

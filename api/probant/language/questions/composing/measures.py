@@ -53,8 +53,9 @@ def read_measures(sentence: Sentence) -> list[Item]:
             )
             is_asked_too = sentence.before(item).kind in ("WHAT", "HOW_MUCH") and sentence.before(item).follows("AND")
             item.is_used = not is_asked_too and (item.tagged("participle") or not is_listed)
-            if item.is_used and _may_divide(sentence, nearest, item) and not sentence.either(item):
+            if _may_divide(sentence, nearest, item) and (nearest.tagged("key") or not sentence.either(item)):
                 nearest.value, nearest.tags = [{"ratio": [nearest.value[0], EXPOSURE]}], nearest.tags - {"field"}
+                item.is_used = nearest.tagged("key") or item.is_used
         if (
             sentence.before(item).tagged("sum", "money")
             and not item.lead - {"OF", "DET"}
@@ -94,7 +95,9 @@ def _may_divide(sentence: Sentence, amount: Item, exposure: Item) -> bool:
     """In "provisions to exposure" the exposure picks no rows, so it is likely there to divide by."""
     is_bare = sentence.after(exposure).kind != "condition" or sentence.after(exposure).follows("IN", "FOR", *JOINTS)
     is_money = unit_of(amount.value[0], sentence.context.contents) == "money"
-    return is_bare and is_money and amount is sentence.before(exposure) and exposure.follows("ON", "TO")
+    is_a_part = sentence.has_link("representing") and sentence.between(amount, exposure) & {"VERSUS", "HOW_MUCH"}
+    is_next = amount is sentence.before(exposure) and exposure.follows("ON", "TO")
+    return is_bare and is_money and amount.index < exposure.index and bool(is_next or is_a_part)
 
 
 def _read_aggregate(sentence: Sentence, cue: Item) -> None:
@@ -124,7 +127,8 @@ def _read_aggregate(sentence: Sentence, cue: Item) -> None:
         item, measure = cue, aggregated(sentence.context, cue.value, [*earlier, "exposure"][0])
     if measure:
         sentence.use(cue, *sentence.find("by", value=["deal"]))
-        is_another = item.tagged("aggregate") and item is not cue and "AND" in sentence.between(cue, item)
+        is_listed = "AND" in sentence.between(cue, item) or {cue.value, kind_of(item.value[0])} == {"min", "max"}
+        is_another = item.tagged("aggregate") and item is not cue and is_listed
         item.tags.discard("field")  # "The minimum and maximum rate" are two.
         item.become("measure", [measure, *(item.value if is_another else [])], "aggregate")
 

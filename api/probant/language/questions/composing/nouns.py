@@ -4,7 +4,16 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from probant.language.query import EXPOSURE, PARTIES
-from probant.language.questions.composing.sentence import ARTICLES, BREAKS, JOINTS, MOVES, SHARES, Item, Sentence
+from probant.language.questions.composing.sentence import (
+    ARTICLES,
+    BREAKS,
+    JOINTS,
+    MOVES,
+    PREPOSITIONS,
+    SHARES,
+    Item,
+    Sentence,
+)
 
 UNITS = (*PARTIES, "deal")
 # What asks for a figure, and so not for a list.
@@ -136,7 +145,11 @@ def _combien_counts(sentence: Sentence, cue: Item, noun: Item | None) -> bool:
         is_subject = sentence.after(noun).follows("BE", "HAVE") or sentence.after(noun).kind != "condition"
         is_subject = is_subject and not sentence.has_link("WE") and sentence.after(noun).kind != "nothing"
         cue.tags.add("either")
-        return is_subject or any(one.tagged("dated") or "op" in one.value for one in sentence.find("condition")) or not sentence.either(cue)
+        return (
+            is_subject
+            or any(one.tagged("dated") or "op" in one.value for one in sentence.find("condition"))
+            or not sentence.either(cue)
+        )
     return bool(noun) or (after.kind == "threshold" and is_exposures(after))
 
 
@@ -167,6 +180,8 @@ def find_head(sentence: Sentence) -> Head | None:
     if counts and not tops and not sentence.find("by"):
         return Head(counts[0].value[0]["count"], counts[0])
     if opening and _is_listed_unasked(sentence, opening):
+        if opening.tagged("naming") and any(one.get("count") == "group" for one in sentence.query.measures):
+            return Head("group", opening)
         return Head(str(things_of(opening)), opening)
     if ranked and not ranked.tagged("plural") and not sentence.find("by"):  # "Combien vaut le prêt le plus petit ?"
         return Head(str(things_of(ranked)), ranked)
@@ -239,9 +254,16 @@ def _listed_noun(sentence: Sentence) -> Head | None:
     if named := [one for one in nouns if one.kind == "DIM"]:
         return Head(named[0].value, named[0])
     first = sentence.items[0]
-    if nouns and (
-        "existing" in first.hints or (first.lead == {"OF"} and sentence.is_french)
-    ):  # "Are there any banks in default?"
+    if (first.kind == "NEW" and sentence.has("entered")) or (
+        "indefinite" in first.hints and sentence.says("rating_move")
+    ):
+        nouns = nouns or [Item("DIM", "counterparty", {"plural"})]  # "Any downgrades?"
+        return Head(str(things_of(nouns[0])), nouns[0])
+    is_whether = "existing" in first.hints or (first.lead == {"OF"} and sentence.is_french)  # "Any loans in default?"
+    is_described = any(one.tagged("counterparty") for one in nouns) and sentence.says(
+        "rating", "rating_move", "rating_before"
+    )
+    if nouns and (is_whether or (is_described and not first.follows(*PREPOSITIONS))):
         return Head(str(things_of(nouns[0])), nouns[0])
     is_shown = nouns and ("showing" in first.hints or "every" in first.hints) and not sentence.has(tag="VERSUS")
     return Head(str(things_of(nouns[0])), nouns[0]) if is_shown and not sentence.either(nouns[0]) else None

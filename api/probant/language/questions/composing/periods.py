@@ -74,7 +74,10 @@ def _read_one(sentence: Sentence, item: Item, *, is_series: bool, is_a_move: boo
     query, (relation, when, to), latest = sentence.query, item.value, sentence.context.contents.dates[-1]
     if when.window and when.window > (0, 0):
         raise UnreadableError("no_such_date", item)
-    sentence.doubt(item, when=relation == "until" and sentence.has("condition", tag="dated"))  # It may close that period.
+    sentence.doubt(
+        item,
+        when=(relation == "until" or (item.follows("TO") and not item.follows("AT"))) and sentence.has(tag="dated"),
+    )  # It may close that period.
     if relation in ("before", "after") or (relation == "onward" and not is_series):
         raise UnreadableError("misplaced", item)
     if when.use == "then":

@@ -213,7 +213,7 @@ def implied_head(sentence: Sentence, ranking: Ranking, *, is_a_move: bool) -> He
         return Head("deal" if not sentence.says("group") or sentence.either(noun) else "counterparty", noun)
     if sentence.query.says("product") and not is_a_move and not sentence.either(noun):  # After loans, "the largest?"
         return Head("deal", noun)
-    if sentence.has("condition", tag="dated") and not (is_a_move or key or sentence.either(noun)):
+    if sentence.after(ranking.cue).tagged("dated") and not (is_a_move or key):
         return Head("deal", noun)  # "The ten largest maturing in May".
     state = sentence.after(ranking.cue)
     if state.kind == "condition" and not (ranking.n or key or is_a_move or state.lead or sentence.is_follow_up):

@@ -162,12 +162,13 @@ def _read_shown(sentence: Sentence) -> None:
     """In "by region, with provisions" they are shown, and in "provisioned deals" they pick the rows."""
     for item in sentence.find("condition", tag="holding"):
         before, name = sentence.before(item), str(item.subject)
-        if (before.kind == "by" or before.tagged("key") or item.follows("COMMA")) and sentence.after(
-            item
-        ).kind == "nothing":
-            if name == "provision" or not sentence.either(item):
-                item.tags, item.lead = set(), item.lead | {"WITH"}
-                item.become("measure", [measure_of_field(sentence.context, name)], "field")
+        if (
+            (before.kind == "by" or before.tagged("key") or item.follows("COMMA"))
+            and sentence.after(item).kind == "nothing"
+            and (name == "provision" or not sentence.either(item))
+        ):
+            item.tags, item.lead = set(), item.lead | {"WITH"}
+            item.become("measure", [measure_of_field(sentence.context, name)], "field")
     for item in sentence.find("measure", tag="provided"):
         is_counted = sentence.before(item).tagged("count") or things_of(sentence.before(item)) == "deal"
         if is_counted and not item.lead and sentence.after(item).kind not in ("bound", "QUANTITY"):
@@ -338,11 +339,6 @@ def _check_sense(sentence: Sentence, item: Item, head: Head | None) -> None:
         and len(sentence.every("time", *MOVES)) == len(sentence.items) - 1,
         item.subject == "currency" and item.follows("IN") and sentence.has_link("THAT", "IT") and before.kind == "WHAT",
     ]
-    if item.subject == "rating" and item.tagged("class") and "in" in item.value:  # "The BBB bucket" has three notches.
-        notches = sentence.context.vocabulary.fields["rating"].order
-        item.value = one_of(
-            "rating", [one for one in notches if one in item.value["in"] or one.rstrip("+-") in item.value["in"]]
-        )
     sentence.doubt(item, when=any(doubts))
     is_reporting = item.value == one_of("currency", [sentence.context.contents.policy.reporting_currency])
     is_of_deals = (things_of(before) == "deal" and not item.follows(*BREAKS)) or item.tagged("explicit")

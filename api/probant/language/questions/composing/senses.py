@@ -8,6 +8,7 @@ from probant.language.questions.composing.sentence import (
     BREAKS,
     MOVES,
     QUESTION_WORDS,
+    SHARES,
     Item,
     Sentence,
     UnreadableError,
@@ -156,9 +157,20 @@ def _check_lookalikes(sentence: Sentence) -> None:
             item.tagged("gross") and not has("TOP", "WHICH", "WHO"),  # The book shows releases net of charges.
             item.kind in MOVES and item.follows("ASK") and len(sentence.items) == 1 and not sentence.is_follow_up,
             item.tagged("any_rate") and any(one.tagged("participle") for one in sentence.every("measure")),
-            item.tagged("also_a_class") and item.follows("OF", "IN", "ON") and before.kind in ("measure", "condition"),
+            item.tagged("also_a_class")
+            and item.follows("OF", "IN", "ON")
+            and before.kind in ("measure", "condition", "DIM"),
             item.kind == "time" and after.kind == "THOSE" and not after.lead,  # "The 2025 ones" began then.
             item.tagged("cash") and after.kind == "measure" and not after.lead,
+            item.kind == "DIM"
+            and item.value == "date"
+            and not item.tagged("plural")
+            and not has("WHICH", "WHAT", "TOP", "SPLIT", "TREND"),
+            item.kind == "NEW" and item.follows("IN") and has(*SHARES),
+            item.kind == "bound"
+            and scan.spans[item.end - 1].may_be("DATE")
+            and item.value.value.unit == "number",  # A year.
+            (item.subject == "start_date" or (item.kind == "time" and has("NEW"))) and _may_be_ahead(sentence, item),
             item.tagged("ourselves") and _may_be_us(sentence, item),
             item.tagged("peers") and (has(*MOVES, "VERSUS", "COMPARE") or item.tagged("rival")),
             item.value == "either" and item.tagged("comparative") and after.kind == "condition",  # Than whom?
@@ -184,12 +196,24 @@ def _check_lookalikes(sentence: Sentence) -> None:
     sentence.doubt(last, when=is_unnamed and not sentence.is_follow_up)
 
 
+def _may_be_ahead(sentence: Sentence, item: Item) -> bool:
+    """At the end of March, "the second quarter" may be the coming one."""
+    latest, spans = sentence.context.contents.dates[-1], sentence.context.scan.spans[item.first : item.end]
+    whens = [span.value("DATE") for span in spans if span.may_be("DATE")]
+    is_next = any(one.month and not one.year and (one.month - one.months) % 12 == latest.month % 12 for one in whens)
+    return is_next and not any(span.may_be("RELATION", "BETWEEN", "FROM") for span in spans)
+
+
 def _may_be_us(sentence: Sentence, item: Item) -> bool:
     """ "For all the bank"."""
     after = sentence.after(item)
     is_a_modifier = not sentence.is_french and not after.lead and after.kind != "nothing"
     is_the_one = item.follows(*ARTICLES) or sentence.before(item).kind == "TOTAL"
-    return is_the_one and "indefinite" not in item.hints and not (is_a_modifier or item.tagged("explicit") or sentence.has("TOP", "WHICH"))
+    return (
+        is_the_one
+        and "indefinite" not in item.hints
+        and not (is_a_modifier or item.tagged("explicit") or sentence.has("TOP", "WHICH"))
+    )
 
 
 def _is_a_qualifier(sentence: Sentence, item: Item) -> bool:

@@ -24,7 +24,11 @@ def read_share(sentence: Sentence, measures: list[Item]) -> list[Json] | None:
     query = sentence.query
     said = [one for item in measures for one in item.value] or query.measures or [EXPOSURE]
     if tier1 := sentence.take("TIER1"):
-        is_set_against = tier1[0].follows("ON") or (tier1[0].follows("OF") and sentence.has("HOW_MUCH"))
+        is_set_against = (
+            tier1[0].follows("ON")
+            or tier1[0].tagged("divisor")
+            or (tier1[0].follows("OF") and sentence.has("HOW_MUCH"))
+        )
         if not (sentence.take(*SHARES, "VERSUS", "COMPARE") or is_set_against):
             raise UnreadableError("misplaced", *tier1)
         is_beside = any(one.follows("AND", "WITH") and one.index > 0 for one in sentence.every(*SHARES))
@@ -233,14 +237,17 @@ def read_weight(sentence: Sentence) -> None:
     ]
     conditions = sentence.find("condition")
     if (
-        len(conditions) == 2
-        and conditions[0].tagged("name")
-        and conditions[1].follows("IN")
-        and not sentence.has(*SHARES)
+        (
+            len(conditions) == 2
+            and conditions[0].tagged("name")
+            and conditions[1].follows("IN")
+            and not sentence.has(*SHARES)
+        )
+        and sentence.has_link("representing")
+        and sentence.context.is_of_parties(conditions[1].value)
     ):
-        if sentence.has_link("representing") and sentence.context.is_of_parties(conditions[1].value):
-            conditions[0].tags.add("part")  # "What does Olmeda weigh in energy?"
-            sentence.insert(len(sentence.items), Item("SHARE", lead=frozenset(["AND"])))
+        conditions[0].tags.add("part")  # "What does Olmeda weigh in energy?"
+        sentence.insert(len(sentence.items), Item("SHARE", lead=frozenset(["AND"])))
     is_weighed = sentence.has_link("representing") and sentence.has("condition", "TOP")
     is_asked = wholes and is_weighed and not sentence.has(*SHARES, "WHICH", "WHO")
     if is_asked and sentence.has("TOP"):

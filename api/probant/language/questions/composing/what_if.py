@@ -109,6 +109,9 @@ def _clause(sentence: Sentence, size: Item, sizes: list[Item]) -> list[Item]:
         has_subject = any(
             one.kind == "measure" or one.subject == "currency" for one in sentence.items[first : last + 1]
         )
+        has_subject = has_subject or (
+            item.lead == {"DET"} and any(one.kind == "condition" for one in sentence.items[first : size.index])
+        )
         is_asked = not (item.value == [EXPOSURE] and item.follows("OF") and has_subject) and any(
             one.kind == "measure" and (has_subject or not one.tagged("field")) for one in sentence.run_from(item.index)
         )
@@ -148,7 +151,9 @@ def _assumption(sentence: Sentence, size: Item, clause: list[Item]) -> Json:
     if not (subject or is_a_currency or earlier) and is_pointed_at and len(asked) == 1:
         earlier = {"field": asked[0].value[0][kind_of(asked[0].value[0])]}
     if not (subject or is_a_currency or earlier) and conditions and all("sum" in one.value[0] for one in asked):
-        earlier = {"field": "exposure" if [one.value for one in asked] == [[EXPOSURE]] else None}  # "If energy grew by a quarter".
+        earlier = {
+            "field": "exposure" if [one.value for one in asked] == [[EXPOSURE]] else None
+        }  # "If energy grew by a quarter".
         sentence.doubt(size)
     is_our_own = is_a_currency and sentence.context.contents.policy.reporting_currency in currencies[0].value.get(
         "in", ()

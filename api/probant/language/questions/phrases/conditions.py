@@ -138,6 +138,14 @@ def last(context: Context, *parts: Phrase) -> Phrase:
     return parts[-1]
 
 
+def as_class(context: Context, values: Phrase) -> Phrase:
+    """ "The BBB bucket" has three notches."""
+    if values.value["field"] != "rating":
+        return values
+    said, notches = values.value["in"], context.vocabulary.fields["rating"].order
+    return phrase("condition", one_of("rating", [one for one in notches if one in said or one.rstrip("+-") in said]))
+
+
 def known_condition(context: Context, *parts: Phrase) -> Phrase | None:
     """With a field's name beside it, which must be what it is about: "rated investment grade"."""
     entry = next(part.value for part in parts if part.kind == "CONDITION")
@@ -189,6 +197,9 @@ def ranked(context: Context, *parts: Phrase) -> Phrase | None:
         context, [one for one in parts if one.kind == "DIM"], [one for one in parts if one.kind not in ("DIM", op.kind)]
     )
     if not found or (found[0] == "stage" and "of_amounts" in context.traits(op)):  # That is an amount of it.
+        return None
+    plus, rest = context.scan.spans[op.first], context.scan.spans[op.end :]
+    if plus.words == "+" and plus.gap and rest and rest[0].may_be(*NOUNS):  # "Stage 2 + overdue".
         return None
     field, sign = found[0], op.value
     if sign in ("better", "worse"):

@@ -145,6 +145,10 @@ def of_book(context: Context, limit: Phrase, *fields: Phrase) -> Phrase | None:
     return _of_whole(context, limit, {"share": whole}, "of_book", *["ITS"] * is_theirs) if "sum" in whole else None
 
 
+def over_tier1(context: Context, tier1: Phrase) -> Phrase:
+    return tier1._replace(tags=frozenset(["divisor"]))
+
+
 def against_limit(context: Context, op: Phrase) -> Phrase | None:
     return phrase("BREACH" if op.value.startswith(">") else "WITHIN", None, "limit") if op.value in _OPS else None
 
@@ -272,7 +276,10 @@ def _go_together(total: Phrase) -> bool:
 
 
 def ratio(context: Context, first: Phrase, second: Phrase) -> Phrase | None:
-    return _combined(context, "ratio", first, second)
+    """A slash may list the two as well."""
+    found = _combined(context, "ratio", first, second)
+    is_a_slash = context.scan.spans[first.end].words == "/" and {"field"} & first.tags & second.tags
+    return found._replace(value=[*found.value, *first.value, *second.value]) if found and is_a_slash else found
 
 
 def mean_per(context: Context, measure: Phrase, dim: Phrase) -> Phrase | None:
