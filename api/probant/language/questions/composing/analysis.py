@@ -6,7 +6,7 @@ from probant.language.query import EXPOSURE, PARTIES, Json, Query, kind_of, nega
 from probant.language.questions.composing import follow_ups, ranking
 from probant.language.questions.composing.bounds import read_bounds
 from probant.language.questions.composing.clauses import read_definitions, read_second_ask
-from probant.language.questions.composing.filters import edit_conditions, read_bare_code
+from probant.language.questions.composing.filters import edit_conditions, read_bare_code, read_new_count
 from probant.language.questions.composing.flows import read_calendar, read_own_dates
 from probant.language.questions.composing.lines import read_fields
 from probant.language.questions.composing.measures import read_measures, read_own_conditions, side_by_side
@@ -29,6 +29,7 @@ def read_analysis(sentence: Sentence) -> None:
     for step in (
         read_definitions,
         read_bare_code,
+        read_new_count,
         read_second_ask,
         read_calendar,
         read_what_if,

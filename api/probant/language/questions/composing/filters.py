@@ -3,7 +3,7 @@
 import json
 import re
 
-from probant.language.query import PARTIES, Json, conjuncts, joined, negated, one_of
+from probant.language.query import PARTIES, Json, conjuncts, joined, negated, one_of, parts_of
 from probant.language.questions.composing.contradictions import plainly
 from probant.language.questions.composing.sentence import SHARES, Item, Sentence, UnreadableError
 from probant.language.questions.parser import Phrase
@@ -28,11 +28,29 @@ def read_bare_code(sentence: Sentence) -> None:
                 items[0].become("condition", one_of(name, [code]))
 
 
+def read_new_count(sentence: Sentence) -> None:
+    """After the share of the top 20, "and the top 5?"."""
+    items, query = [one for one in sentence.find() if one.kind != "TOP" or one.value != "desc"], sentence.query
+    counts = {one["among"].get("n") for one in parts_of([query.measures, query.where]) if "among" in one} - {None}
+    if (
+        [one.kind for one in items] == ["QUANTITY"]
+        and items[0].value.unit == "number"
+        and len(counts) == 1
+        and not query.n
+    ):
+        n, parts = int(items[0].value.value), json.dumps([query.measures, query.where])
+        sentence.take()
+        query.measures, query.where = json.loads(parts, object_hook=lambda one: one | {"n": n} if "n" in one else one)
+
+
 def edit_conditions(sentence: Sentence) -> None:
     query, context = sentence.query, sentence.context
     had_names = any(one.get("field") in PARTIES and "in" in one for one in query.where)
     for item in sentence.take("every"):
         query.where = [one for one in query.where if context.family_of(one) != context.family_of_field(item.value)]
+    if sentence.earlier:  # After one industry, "by industry" wants the others too.
+        added = {name for name in query.by if name not in (*sentence.earlier.by, *PARTIES)}
+        query.where = [one for one in query.where if one.get("field") not in added or len(one.get("in", ())) != 1]
     is_whole = sentence.has("BOOK") and not sentence.has(*SHARES, "condition")
     is_bare_total = [one.kind for one in sentence.items if one.kind not in ("WHAT", "ABOUT")] == [
         "TOTAL"
@@ -75,7 +93,8 @@ def _kept_beside(sentence: Sentence, earlier: list[Json], item: Item, *, had_nam
         item.is_used, query.by = (
             True,
             [*query.by, item.value["field"]]
-            if (sentence.has("VERSUS", "COMPARE", "APART") or item.tagged("rival")) and item.subject
+            if (sentence.has("VERSUS", "COMPARE", "APART") or sentence.has(tag="beside") or item.tagged("rival"))
+            and item.subject
             else query.by,
         )
     is_narrowing = (

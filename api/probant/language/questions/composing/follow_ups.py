@@ -6,6 +6,7 @@ from dataclasses import replace
 from probant.language.query import EXPOSURE, Json, Query, kind_of
 from probant.language.questions.composing.nouns import UNITS, Head
 from probant.language.questions.composing.sentence import (
+    BREAKS,
     MOVES,
     SHARES,
     Item,
@@ -113,7 +114,9 @@ def edit_measures(sentence: Sentence, said: list[Json], head: Head | None, *, is
     if not said:
         is_edited = has("time") or (has("condition") and sentence.items[0].follows("AND"))
         is_edited = is_edited and not has("SIZE") and bool(old) and "count" not in old[0]
-        is_money = has("HOW_MUCH", "SIZE", "COMBINED") and not (has(*MOVES) or is_edited)
+        is_counted = has("condition") and has("HOW_MUCH", tag="or_many") and not has("SIZE")  # "Combien sont douteux ?"
+        is_money = any(not one.tagged("figures") for one in sentence.every("HOW_MUCH", "SIZE", "COMBINED"))
+        is_money = is_money and not (has(*MOVES) or is_edited or (is_counted and bool(old) and "count" in old[0]))
         whole = sentence.context.definition_of(old[0]) if old else {}
         part = whole["ratio"][0] if "ratio" in whole else {}
         if has("SIZE") and not has(*MOVES) and old and kind_of(old[0]) in ("change", "growth"):  # "And the level?"
@@ -141,7 +144,7 @@ def edit_measures(sentence: Sentence, said: list[Json], head: Head | None, *, is
     is_theirs = is_ranked and (
         sentence.has_link("ITS") or has("THOSE", "APART") or not sentence.either(sentence.items[0])
     )
-    if sentence.take("TOO") or sentence.items[0].follows("WITH") or is_theirs:
+    if sentence.take("TOO") or sentence.items[0].follows("WITH") or is_theirs or _is_beside(sentence):
         return [*old, *said]
     part = old[0].get("ratio", [{}])[0]
     if "count" in said[0] and isinstance(part, dict) and "where" in part:  # After a share, "and in number of deals?"
@@ -155,6 +158,11 @@ def edit_measures(sentence: Sentence, said: list[Json], head: Head | None, *, is
     if has("measure", tag="field") and (kind == "share" or (kind == "ratio" and "sum" in said[0])):
         sentence.doubt(*sentence.every("measure"))  # The same share of it, or itself?
     return said
+
+
+def _is_beside(sentence: Sentence) -> bool:
+    """ "Deal by deal, with the rate"."""
+    return any(one.follows("WITH") and one.follows(*BREAKS) for one in sentence.every("measure")[:1])
 
 
 def edit_tests(sentence: Sentence, tests: list[tuple[Json, Json]]) -> None:

@@ -10,10 +10,9 @@ _DATED = ("SCHEDULE", "DATE_FIELD", "DATE_VERB", "NEW")
 def read_fields(sentence: Sentence, head: Head | None) -> list[str]:
     """Those after "by", and those that stand alone: "country exposure", "the rating of Olmeda"."""
     fields: list[str] = []
-    for item in (
-        sentence.find("every") if not (sentence.is_follow_up or sentence.has("by", "TOTAL", "COMBINED")) else []
-    ):
-        if item.follows("FOR") and not item.tagged("confounded") and not sentence.either(item):  # "For all industries".
+    for item in [] if sentence.has("by", "TOTAL", "COMBINED") else sentence.find("every"):
+        is_open = item.follows("FOR") and not item.tagged("confounded")  # "For all industries".
+        if sentence.has("COMPARE") or (is_open and not sentence.either(item)):
             item.become("by", [item.value])
     for item in sentence.find("by", "by_noun", "DIM", "MEMBERS", "SCHEDULE", "BY_YEAR", "DATE_FIELD"):
         if item.kind == "by_noun":

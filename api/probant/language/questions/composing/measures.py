@@ -124,11 +124,19 @@ def _read_aggregate(sentence: Sentence, cue: Item) -> None:
             for one in sentence.query.measures
             if isinstance(name := one[kind_of(one)], str) and kind_of(one) not in ("count", "metric")
         ]
-        item, measure = cue, aggregated(sentence.context, cue.value, [*earlier, "exposure"][0])
+        found = [
+            one
+            for name in dict.fromkeys(earlier or ["exposure"])
+            if (one := aggregated(sentence.context, cue.value, name))
+        ]
+        if found:
+            sentence.take("by", value=["deal"])
+            cue.become("measure", found, "aggregate")
+        return
     if measure:
         sentence.use(cue, *sentence.find("by", value=["deal"]))
         is_listed = "AND" in sentence.between(cue, item) or {cue.value, kind_of(item.value[0])} == {"min", "max"}
-        is_another = item.tagged("aggregate") and item is not cue and is_listed
+        is_another = item.tagged("aggregate") and is_listed
         item.tags.discard("field")  # "The minimum and maximum rate" are two.
         item.become("measure", [measure, *(item.value if is_another else [])], "aggregate")
 

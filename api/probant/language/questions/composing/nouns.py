@@ -254,9 +254,12 @@ def _listed_noun(sentence: Sentence) -> Head | None:
     if named := [one for one in nouns if one.kind == "DIM"]:
         return Head(named[0].value, named[0])
     first = sentence.items[0]
-    if (first.kind == "NEW" and sentence.has("entered")) or (
-        "indefinite" in first.hints and sentence.says("rating_move")
-    ):
+    if (
+        first.kind == "NEW"
+        and sentence.after(first).kind == "condition"
+        and not things_of(sentence.after(first))
+        and sentence.says("stage", "segment")
+    ) or ("indefinite" in first.hints and sentence.says("rating_move")):
         nouns = nouns or [Item("DIM", "counterparty", {"plural"})]  # "Any downgrades?"
         return Head(str(things_of(nouns[0])), nouns[0])
     is_whether = "existing" in first.hints or (first.lead == {"OF"} and sentence.is_french)  # "Any loans in default?"
@@ -319,6 +322,8 @@ def _asked_by(sentence: Sentence, cue: Item) -> Head | None:
     if after.kind == "MEMBERS":
         return Head("counterparty", cue, True)
     if cue.kind == "WHO":
+        if [one.value for one in sentence.find("by")] == [["group"]] and not noun:
+            return Head("group", cue, True)
         lines = sentence.query.by[-1:]  # After "by entity", "who grew most?" may be which of them.
         if lines and lines[0] not in (*UNITS, "date") and not noun and sentence.has("TOP") and not sentence.either(cue):
             return Head(lines[0], cue, True)

@@ -78,6 +78,8 @@ def _read_one(sentence: Sentence, item: Item, *, is_series: bool, is_a_move: boo
         item,
         when=(relation == "until" or (item.follows("TO") and not item.follows("AT"))) and sentence.has(tag="dated"),
     )  # It may close that period.
+    is_after_a_term = sentence.is_follow_up and query.says("maturity_date") and not sentence.has(tag="dated")
+    sentence.doubt(item, when=is_after_a_term and not (item.follows("AT") or is_a_move or is_series))
     if relation in ("before", "after") or (relation == "onward" and not is_series):
         raise UnreadableError("misplaced", item)
     if when.use == "then":

@@ -80,6 +80,7 @@ def _is_marked(sentence: Sentence, earlier: Query, pointers: list[Item]) -> bool
         or (has_a_pronoun and not (is_scoped or is_ours or has("DATA")))
         or (is_of_those and (has("WHICH", "WHO") or not has(*_SCOPES, "DIM", "by", "TOP")))
         or first.follows("AND")
+        or first.tagged("and_if")
         or "of_which" in first.hints
         or first.kind in _OPENING_MARKS
         or has("ABOUT", *_MARKS)

@@ -239,7 +239,7 @@ def _read_holders(sentence: Sentence, head: Head | None) -> None:
             is_only = before.kind == "ONLY" and (before.follows("WITH", "HAVE") or item.follows("HAVE", "HOLD"))
             if head.field in PARTIES and (is_only or (item.tagged("without") and not sentence.either(item))):
                 item.value = negated(_holders(head.field, negated(item.value)))
-        elif parties and not head and sentence.has("measure", "HOW_MUCH", "TOTAL"):
+        elif parties and not head and sentence.has("measure", "HOW_MUCH", "TOTAL") and not item.tagged("without"):
             _read_whole_holders(sentence, parties[0], item)
 
 
@@ -343,7 +343,8 @@ def _check_sense(sentence: Sentence, item: Item, head: Head | None) -> None:
     is_reporting = item.value == one_of("currency", [sentence.context.contents.policy.reporting_currency])
     is_of_deals = (things_of(before) == "deal" and not item.follows(*BREAKS)) or item.tagged("explicit")
     is_of_deals = is_of_deals or (things_of(after) == "deal" and not after.lead)
-    is_set_apart = sentence.has("DENOMINATED", "VERSUS", "ONLY", *SHARES) or sentence.query.says("currency")
+    is_set_apart = sentence.has("DENOMINATED", "VERSUS", "ONLY") or sentence.query.says("currency")
+    is_set_apart |= sentence.has(*SHARES) and not (after.follows("AND") or after.kind == "INSTEAD_OF")
     if is_reporting and item.follows("IN") and not is_of_deals and not is_set_apart:  # "In euros" may give the unit.
         is_apart = item.follows(*BREAKS) or before.kind == "HOW_MUCH"
         is_an_afterthought = is_apart and after.kind == "nothing" and sentence.has("HOW_MUCH", *MOVES)

@@ -161,7 +161,6 @@ def _check_lookalikes(sentence: Sentence) -> None:
             and item.follows("OF", "IN", "ON")
             and before.kind in ("measure", "condition", "DIM"),
             item.kind == "time" and after.kind == "THOSE" and not after.lead,  # "The 2025 ones" began then.
-            item.tagged("cash") and after.kind == "measure" and not after.lead,
             item.kind == "DIM"
             and item.value == "date"
             and not item.tagged("plural")
@@ -171,6 +170,18 @@ def _check_lookalikes(sentence: Sentence) -> None:
             and scan.spans[item.end - 1].may_be("DATE")
             and item.value.value.unit == "number",  # A year.
             (item.subject == "start_date" or (item.kind == "time" and has("NEW"))) and _may_be_ahead(sentence, item),
+            item.kind == "measure" and after.kind == "ONLY" and scan.spans[after.first].gap == "-",  # "Interest-only".
+            item.tagged("business") and item.follows("WITH"),  # "Clients with operations in Spain".
+            item.value == "deal"
+            and not item.tagged("plural")
+            and after.subject == "industry"
+            and not (after.lead or sentence.is_french),
+            item.kind == "TOP" and item.lead >= {"WE", "BE", "DET"} and item.index > 1 and after.tagged("counterparty"),
+            item.kind == "DIRECTION"
+            and after.subject in ("stage", "rating")
+            and after.follows("IN", "TO")
+            and not has("measure", "QUANTITY"),
+            item.tagged("anybody") and item.index > 1 and item is last,
             item.tagged("ourselves") and _may_be_us(sentence, item),
             item.tagged("peers") and (has(*MOVES, "VERSUS", "COMPARE") or item.tagged("rival")),
             item.value == "either" and item.tagged("comparative") and after.kind == "condition",  # Than whom?

@@ -66,6 +66,7 @@ def read_share(sentence: Sentence, measures: list[Item]) -> list[Json] | None:
             [one for one in query.where if one not in conditions],
             conditions,
         )  # It names the whole.
+        sentence.doubt(cue, when=query.by)
     elif not part and sentence.is_follow_up and query.where and not sentence.find("by"):
         is_their_own = _is_of_each_book(sentence, cue)
         is_of_each_line = query.by and query.by != ["date"] and not is_their_own
@@ -167,7 +168,7 @@ def _part_among(sentence: Sentence, cue: Item, conditions: list[Item]) -> list[I
         part = [
             one for one in conditions if one is verb or (one.index > verb.index and not one.follows(*BREAKS, "FOR"))
         ]
-        books = [one for one in rest if one.kind in ("BOOK", "TOTAL", "measure") and one.index > part[0].index]
+        books = [one for one in rest if one.kind in ("BOOK", "TOTAL", "measure") and part and one.index > part[0].index]
         starts = [one for one in rest if one.follows("IN") and books and part[0].index < one.index <= books[0].index]
         part = [one for one in part if not starts or one.index < starts[-1].index]  # "In the corporate book".
         # "What share is in default in Madrid?": of Madrid's book, or of the whole?

@@ -20,6 +20,9 @@ def read_what_if(sentence: Sentence) -> None:
         for one in sentence.find("FACTOR", "QUANTITY")
         if one.kind == "FACTOR" or one.value.unit in ("percent", "points")
     ]
+    for item in sentence.find("condition") if sentence.has("IF") else []:  # "Relevées de 15 %" is no upgrade.
+        if (ways := item.tags & {"up", "down"}) and sentence.after(item) in sizes:
+            item.become("DIRECTION", ways.pop())
     is_signed = any(one.kind == "QUANTITY" and one.value.is_signed for one in sizes)
     first = sentence.items[0]
     is_ordered = (

@@ -210,6 +210,10 @@ def rate_of(context: Context, *parts: Phrase) -> Phrase | None:
     return _measure({"ratio": [narrowed(EXPOSURE, condition.value), EXPOSURE]}) if is_a_state else None
 
 
+def named_rate(context: Context, part: Phrase) -> Phrase | None:
+    return known_measure(context, part) if unit_of(part.value["are"][0], context.contents) == "fraction" else None
+
+
 def enclosed(context: Context, measure: Phrase) -> Phrase | None:
     return None if "field" in measure.tags else _measure(measure.value[0], "closed", parts=(measure,))
 
