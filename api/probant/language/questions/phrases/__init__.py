@@ -3,13 +3,16 @@
 from collections.abc import Callable
 
 from probant.language.questions.parser import Phrase
-from probant.language.questions.phrases import conditions, measures, times
+from probant.language.questions.phrases import conditions, measures, sealed, splits, times, values
 from probant.language.questions.phrases.context import Context
 
 __all__ = ["Context", "build"]
 
 _ACTIONS: dict[str, Callable[..., Phrase | list[Phrase] | None]] = {
-    name: one for module in (conditions, measures, times) for name, one in vars(module).items() if callable(one)
+    name: one
+    for module in (values, conditions, splits, measures, times, sealed)
+    for name, one in vars(module).items()
+    if callable(one)
 }
 
 

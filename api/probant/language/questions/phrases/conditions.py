@@ -1,149 +1,15 @@
-"""Values, conditions on rows, exclusions, and the fields that lines are taken by."""
+"""Conditions on rows, exclusions, and moves from one state to another."""
 
 import json
 
 from probant.language.query import PARTIES, Json, joined, negated, one_of
 from probant.language.questions.lexer import NOUNS
-from probant.language.questions.lexicon import lexicon
 from probant.language.questions.parser import Phrase
-from probant.language.questions.phrases.context import LIKELY, Context, phrase, row_test
+from probant.language.questions.phrases.context import LIKELY, Context, phrase
+from probant.language.questions.phrases.values import HEADS, code_in, of_field
 
-_HEADS = {"product": "deal", "sector": "counterparty"}  # "Loans" are deals, and "banks" counterparties.
 _HELD = ("collateral", "undrawn", "guaranteed", "provision", "days_past_due")
 _MIRRORED = {">": "<", ">=": "<=", "<": ">", "<=": ">="}
-
-
-def value(context: Context, part: Phrase) -> Phrase:
-    name, code = part.value
-    return phrase("condition", one_of(name, [code]), *filter(None, [_HEADS.get(name)]))
-
-
-def name(context: Context, part: Phrase) -> list[Phrase]:
-    """ "The Acme group" is a group even where its parent is called Acme Group."""
-    words, directory = context.words(part).split(), context.contents.directory
-    named = [phrase("condition", one_of("counterparty", [directory.label(one)]), "name") for one in part.value[:3]]
-    called = lexicon(context.scan.language).listed("group")
-    if called.isdisjoint((words[0], words[-1])) or not directory.has_members(part.value[0]):
-        return named
-    span = context.scan.spans[part.first]
-    is_common_noun = context.scan.text[span.start : span.end].split()[-1] in called or words[0] in called
-    return [*([] if is_common_noun else named), *_groups(context, part)]
-
-
-def group(context: Context, *parts: Phrase) -> list[Phrase] | None:
-    bearers = next(part for part in parts if part.kind == "NAME")
-    field = next((part.value for part in parts if part.kind == "DIM"), "group")
-    is_a_title = field == "counterparty" and parts[0].kind == "DIM" and parts[0].end == bearers.first
-    is_plural = any(part.kind == "DIM" and context.words(part).endswith("s") for part in parts)
-    return (
-        None
-        if is_plural
-        else _groups(context, bearers)
-        if field == "group"
-        else name(context, bearers)
-        if is_a_title
-        else None
-    )
-
-
-def _groups(context: Context, part: Phrase) -> list[Phrase]:
-    directory = context.contents.directory
-    bearers = (
-        part.value if len(part.value) == 1 else list({top.key: top for top in map(directory.top, part.value)}.values())
-    )
-    return [phrase("condition", one_of("group", [directory.label(one)]), "name") for one in bearers[:3]]
-
-
-def titled(context: Context, noun: Phrase, bearers: Phrase) -> list[Phrase] | None:
-    """ "La société Olmeda"."""
-    return name(context, bearers) if noun.value[0] == "sector" and not context.words(noun).endswith("s") else None
-
-
-def firms_of(context: Context, bearers: Phrase, noun: Phrase) -> list[Phrase] | None:
-    """ "The Olmeda companies"."""
-    return (
-        _groups(context, bearers)
-        if noun.value == ("sector", "corporate") and context.words(noun).endswith("s")
-        else None
-    )
-
-
-def solo(context: Context, part: Phrase) -> list[Phrase]:
-    labels = map(context.contents.directory.label, part.value[:3])
-    return [phrase("condition", one_of("counterparty", [label]), "name", "solo") for label in labels]
-
-
-def _code_in(context: Context, field: str, code: Phrase) -> str | None:
-    """The value of this field that a word or a number spells."""
-    if code.kind == "condition":
-        test = code.value
-        return test["in"][0] if test.get("field") == field and len(test.get("in", ())) == 1 else None
-    if code.kind in ("VALUE", "CODE"):
-        parent = context.vocabulary.fields[field].of
-        return code.value[1] if code.value[0] == field or (code.value[0] == parent and "_before" in field) else None
-    text = f"{code.value.value:f}" if code.kind == "QUANTITY" and code.value.unit == "number" else context.words(code)
-    return context.vocabulary.value_in(field, text)
-
-
-def of_field(context: Context, dim: Phrase, *rest: Phrase) -> Phrase | None:
-    """ "Stage 3", "the Paris entity". A bank's own classes are called sectors too: "the energy sector"."""
-    field, code = dim.value, rest[-1]
-    if rest[0].kind == "OP" and rest[0].value != "=":
-        return None
-    if code.kind == "VALUE" and field == "sector" and not context.vocabulary.fields[code.value[0]].is_built_in:
-        field = code.value[0]
-    found = _code_in(context, field, code)
-    is_plural_head = context.words(dim).endswith("s") and field not in ("country", "rating") and code.first > dim.end
-    return phrase("condition", one_of(field, [found]), "explicit") if found and not is_plural_head else None
-
-
-def before_field(context: Context, code: Phrase, dim: Phrase) -> Phrase | None:
-    return of_field(context, dim, code)
-
-
-def in_book(context: Context, code: Phrase) -> Phrase | None:
-    """ "The loan book" is the product, though a source may be called so too."""
-    is_a_product = context.scan.spans[code.first].may_be("VALUE")
-    return None if is_a_product or len(context.words(code)) == 1 else value(context, code)
-
-
-def in_file(context: Context, code: Phrase) -> Phrase | None:
-    return of_field(context, Phrase("DIM", "source", end=code.first), code) if code.kind in ("VALUE", "CODE") else None
-
-
-def next_value(context: Context, values: Phrase, more: Phrase) -> Phrase | None:
-    """A terse list has no commas: "BB+ BB BB-"."""
-    is_terse = values.value["field"] in ("rating", "currency", "entity") and more.value != values.value
-    return more_values(context, values, Phrase("COMMA"), more) if is_terse else None
-
-
-def more_values(context: Context, values: Phrase, joint: Phrase, more: Phrase) -> Phrase | None:
-    field = values.value["field"]
-    if more.kind == "condition" and more.value["field"] != field:
-        return None
-    added = more.value["in"] if more.kind == "condition" else [_code_in(context, field, more)]
-    tags = (values.tags | more.tags) - {"explicit"} | {{"OVER": "AND", "NOR": "OR"}.get(joint.kind, joint.kind)}
-    return phrase("condition", one_of(field, values.value["in"] + added), *tags) if all(added) else None
-
-
-def two_codes(context: Context, first: Phrase, joint: Phrase, second: Phrase) -> Phrase | None:
-    return more_values(context, value(context, first), joint, second)
-
-
-def shared_field(context: Context, codes: Phrase, dim: Phrase) -> Phrase | None:
-    return codes if codes.value["field"] == dim.value else None
-
-
-def last(context: Context, *parts: Phrase) -> Phrase:
-    return parts[-1]
-
-
-def as_class(context: Context, values: Phrase) -> Phrase:
-    """ "The BBB bucket" has three notches."""
-    if values.value["field"] != "rating":
-        return values
-    said, notches = values.value["in"], context.vocabulary.fields["rating"].order
-    return phrase("condition", one_of("rating", [one for one in notches if one in said or one.rstrip("+-") in said]))
 
 
 def known_condition(context: Context, *parts: Phrase) -> Phrase | None:
@@ -158,7 +24,7 @@ def known_condition(context: Context, *parts: Phrase) -> Phrase | None:
     return phrase(
         "condition",
         where,
-        *filter(None, [entry.get("things") or _HEADS.get(where.get("field", ""))]),
+        *filter(None, [entry.get("things") or HEADS.get(where.get("field", ""))]),
         *[LIKELY] * entry.get("is_likely", False),
     )
 
@@ -184,7 +50,7 @@ def _ordered(context: Context, dims: list[Phrase], targets: list[Phrase]) -> tup
     field = dims[0].value if dims else next(own, None)
     if not field or context.type_of(field) != "ordered":
         return None
-    codes = [code for one in targets if (code := _code_in(context, field, one))]
+    codes = [code for one in targets if (code := code_in(context, field, one))]
     return (
         (field, sorted(codes, key=context.vocabulary.fields[field].order.index)) if len(codes) == len(targets) else None
     )
@@ -292,7 +158,7 @@ def top_lines(context: Context, count: Phrase, dim: Phrase) -> Phrase:
 def together(context: Context, first: Phrase, second: Phrase) -> Phrase | None:
     if context.family_of(first.value) == context.family_of(second.value) or "name" in first.tags | second.tags:
         return None
-    if first.tags.isdisjoint(_HEADS.values()) and ("op" in second.value or second.tags & {"dated", "holding"}):
+    if first.tags.isdisjoint(HEADS.values()) and ("op" in second.value or second.tags & {"dated", "holding"}):
         return None  # In "banks outside the EU maturing in May" it is not the EU that matures.
     return phrase("condition", joined("all", [first.value, second.value]), *first.tags, *second.tags)
 
@@ -351,7 +217,7 @@ def transition(context: Context, origin: Phrase, target: Phrase) -> Phrase | Non
         return None
     field = context.family_of(origin.value)
     if target.kind != "condition":
-        code = _code_in(context, field, target)
+        code = code_in(context, field, target)
         return phrase("transition", (before, one_of(field, [code]))) if code else None
     is_alike = context.family_of(target.value) == field and earlier(context, target.value)
     return phrase("transition", (before, target.value)) if is_alike else None
@@ -378,121 +244,3 @@ def stayed(context: Context, condition: Phrase) -> Phrase | None:
 def left(context: Context, condition: Phrase) -> Phrase | None:
     before = earlier(context, condition.value)
     return phrase("transition", (before, negated(condition.value))) if before else None
-
-
-def dim(context: Context, part: Phrase) -> Phrase | None:
-    names = {"maturity_date": "maturity_band", "start_date": "start_year"}
-    field = names.get(part.value) if part.kind == "DATE_FIELD" else part.value
-    return phrase("dims", [field]) if field else None
-
-
-def trait_of(context: Context, owner: Phrase, trait: Phrase) -> Phrase | None:
-    """ "By issuer country"."""
-    is_its = owner.value in ("counterparty", "deal") and not context.words(owner).endswith("s")
-    return dim(context, trait) if is_its and trait.value not in (*PARTIES, "deal", "date") else None
-
-
-def dims(context: Context, first: Phrase, second: Phrase) -> Phrase | None:
-    """In "by country, all products" the products are not told apart."""
-    is_lifted = context.scan.spans[second.first - 1].may_be("ALL")
-    return None if is_lifted else phrase("dims", first.value + second.value)
-
-
-def by(context: Context, fields: Phrase) -> Phrase:
-    return phrase("by", fields.value)
-
-
-def each(context: Context, fields: Phrase) -> Phrase:
-    return phrase("by", fields.value, "each")
-
-
-def each_of(context: Context, nouns: Phrase, dim: Phrase) -> Phrase | None:
-    """ "For each defaulted client"."""
-    is_unfit = context.words(dim).endswith("s") or ("name" in nouns.tags and dim.value != "deal")
-    return None if is_unfit else phrase("by_noun", (dim.value, nouns.value), parts=(nouns,))
-
-
-def crossed(context: Context, first: Phrase, second: Phrase) -> Phrase:
-    return phrase("by", [first.value, second.value])
-
-
-def set_against(context: Context, first: Phrase, second: Phrase) -> Phrase | None:
-    is_of_classes = {first.value, second.value}.isdisjoint([*PARTIES, "deal", "date"])
-    return crossed(context, first, second) if is_of_classes and first.value != second.value else None
-
-
-def by_itself(context: Context, first: Phrase, second: Phrase) -> Phrase | None:
-    return (
-        phrase("by", [first.value])
-        if first.value == second.value and context.words(first) == context.words(second)
-        else None
-    )
-
-
-def by_firm(context: Context, first: Phrase, second: Phrase) -> Phrase | None:
-    """ "Company by company", "loan by loan"."""
-    if first.value != second.value:
-        return None
-    return phrase("by", ["counterparty"]) if first.value == ("sector", "corporate") else by_noun(context, second)
-
-
-def by_noun(context: Context, part: Phrase) -> Phrase | None:
-    """ "By bank" is by counterparty, among banks."""
-    noun = value(context, part)
-    after = context.scan.spans[part.end : part.end + 1]
-    is_plural = context.words(part).endswith("s") and context.words(part) not in lexicon(context.scan.language).listed(
-        "invariable"
-    )
-    is_singular = not is_plural and not any(span.may_be(*NOUNS) for span in after)
-    heads = list(noun.tags & {"deal", "counterparty"})
-    return phrase("by_noun", (heads[0], noun.value)) if heads and is_singular else None
-
-
-def larger(context: Context, other: Phrase) -> Phrase:
-    """ "Is Paris larger than Madrid?" """
-    return phrase("condition", other.value, *other.tags, "rival")
-
-
-def every(context: Context, part: Phrase) -> Phrase | None:
-    return None if part.value in (*PARTIES, "deal", "date") else phrase("every", part.value)
-
-
-def occasion(context: Context) -> Phrase:
-    return phrase("COURTESY", None)
-
-
-def test(context: Context, part: Phrase) -> Phrase | None:
-    """In a closed phrase "and" joins two tests, and never two values."""
-    spans = context.scan.spans
-    if spans[part.first].may_be("VALUE", "NAME") and spans[part.first - 1].may_be("OR"):
-        return None  # A bare value belongs to the list before it.
-    if part.kind == "threshold":
-        is_a_field = "field" in part.tags
-        return phrase("condition", row_test(*part.value)) if is_a_field else None
-    return None if part.tags & {"AND", "VERSUS", "negated", LIKELY} else phrase("condition", part.value)
-
-
-def not_test(context: Context, part: Phrase) -> Phrase:
-    return phrase("condition", {"not": part.value})
-
-
-def all_tests(context: Context, first: Phrase, second: Phrase) -> Phrase:
-    return phrase("condition", joined("all", [first.value, second.value]))
-
-
-def any_test(context: Context, first: Phrase, second: Phrase) -> Phrase:
-    return phrase("condition", joined("any", [first.value, second.value]))
-
-
-def among(context: Context, field: Phrase, *parts: Phrase) -> Phrase | None:
-    inner = context.compose(parts)
-    if not inner or inner.intent != "analysis" or inner.by != [field.value]:
-        return None
-    inner.by = []
-    return phrase(
-        "condition", {"field": field.value, "among": json.loads(json.dumps(inner.as_analysis(), default=str))}
-    )
-
-
-def scope(context: Context, tests: Phrase) -> Phrase:
-    return phrase("scope", tests.value)
