@@ -180,6 +180,7 @@ def _check_lookalikes(sentence: Sentence) -> None:
             item.kind == "DIRECTION"
             and after.subject in ("stage", "rating")
             and after.follows("IN", "TO")
+            and has("WHO", "WHICH")
             and not has("measure", "QUANTITY"),
             item.tagged("anybody") and item.index > 1 and item is last,
             item.tagged("ourselves") and _may_be_us(sentence, item),
