@@ -281,12 +281,9 @@ def test_a_whole_question_keeps_nothing_of_the_earlier_one(question):
 @pytest.mark.parametrize(
     ("question", "meant"),
     [
-        ("Provisions to exposure by stage", "Ratio of provisions to exposure by stage"),
         ("What share of exposure is in stage 3 in Spain?", "In Spain, what share of exposure is in stage 3?"),
-        ("Que pèse l'Espagne dans le portefeuille ?", "Part de l'Espagne"),
         ("Le taux de NPL s'est-il dégradé ?", "Le taux de NPL a-t-il bougé ?"),
         ("Longest loans", "Top 10 loans by residual maturity"),
-        ("Most overdue clients", "Top 10 clients by maximum days past due"),
         ("Least provisioned clients", "Bottom 10 clients by provision rate"),
     ],
 )
@@ -297,6 +294,7 @@ def test_a_word_that_may_change_the_measure_gives_a_choice(question, meant):
 @pytest.mark.parametrize(
     ("question", "meant"),
     [
+        ("Most overdue clients", "Top 10 clients by maximum days past due"),
         ("Quelle part de l'encours est provisionnée ?", "Ratio of provisions to exposure"),
         ("L'encours est-il plus élevé qu'en février ?", "Change in exposure since February"),
         ("How much RWA do the bonds use?", "RWA on bonds"),

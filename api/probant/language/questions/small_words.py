@@ -134,7 +134,11 @@ def _is_in_place(spans: list[Span], index: int, articles: frozenset[str]) -> boo
     span, before, after = spans[index], at(spans, index - 1), at(spans, index + 1)
     if not span.may_be(*_VERBS) or span.may_be(*_PREPOSITIONS, "DET"):
         return True
-    if before.words in articles and not before.may_be("CODE", "VALUE"):  # "Le siège", "the feature".
+    if (
+        before.words.rpartition(" ")[2] in articles
+        and not before.may_be(*_VERBS)
+        and not before.may_be("CODE", "VALUE")
+    ):  # "Le siège", "the feature".
         return False
     is_before_a_noun = _is_a_noun(after) and not after.may_be("LINK")
     if span.may_be("PLACED") and not span.may_be("HAVE"):

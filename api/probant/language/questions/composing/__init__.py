@@ -73,15 +73,21 @@ def compose(sentence: Sentence, earlier: Query | None) -> Query:
     _check_assumptions(sentence)
     if left := sentence.find():
         raise UnreadableError("misplaced", *left)
-    if query == sentence.earlier and not sentence.has(
-        *TOPICS, "HOW_MUCH", "SIZE", "TOTAL", "SHARE", "WHO", "WHICH", "LIST"
+    if _repeats(query, sentence.earlier) and not sentence.has(
+        *TOPICS, "HOW_MUCH", "TOTAL", "SHARE", "WHO", "WHICH", "LIST"
     ):
         raise UnreadableError("nothing_new", *sentence.items)
-    if query == sentence.earlier and query.says("ratio", "mean", "npl_ratio", "coverage_ratio"):
-        sentence.doubt(*sentence.every("SIZE"))  # After a rate, "and the amount?" is not that rate.
     check_accounts(sentence)
     check_warrants(sentence)
     return _as_named(query)
+
+
+def _repeats(query: Query, earlier: Query | None) -> bool:
+    return (
+        earlier is not None
+        and replace(query, where=[]) == replace(earlier, where=[])
+        and sorted(map(repr, query.where)) == sorted(map(repr, earlier.where))
+    )
 
 
 def _check_assumptions(sentence: Sentence) -> None:

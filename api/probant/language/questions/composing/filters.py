@@ -47,7 +47,8 @@ def edit_conditions(sentence: Sentence) -> None:
     query, context = sentence.query, sentence.context
     had_names = any(one.get("field") in PARTIES and "in" in one for one in query.where)
     for item in sentence.take("every"):
-        query.where = [one for one in query.where if context.family_of(one) != context.family_of_field(item.value)]
+        families = {context.family_of_field(item.value), *["industry"] * (item.value == "sector")}
+        query.where = [one for one in query.where if context.family_of(one) not in families]
     if sentence.earlier:  # After one industry, "by industry" wants the others too.
         added = {name for name in query.by if name not in (*sentence.earlier.by, *PARTIES)}
         query.where = [one for one in query.where if one.get("field") not in added or len(one.get("in", ())) != 1]
@@ -66,6 +67,8 @@ def edit_conditions(sentence: Sentence) -> None:
     if sentence.take("REVERSE"):
         _reverse(sentence)
     items, earlier = sentence.take("condition"), query.where
+    if items and all(one.value in earlier and "whole_of" in one.hints for one in items):  # "And on all the loans?"
+        earlier = []
     for item in items if sentence.is_follow_up else []:
         earlier = _kept_beside(sentence, earlier, item, had_names=had_names)
     query.where = _flattened([*earlier, *(item.value for item in items if not item.tagged("spent"))])
@@ -84,7 +87,14 @@ def _kept_beside(sentence: Sentence, earlier: list[Json], item: Item, *, had_nam
         return [one for one in earlier if one != negated(item.value)]
     is_one_more = rivals and "not" in rivals[0] and negated(item.value) not in rivals and item.follows("AND")
     sentence.doubt(item, when=is_one_more and not sentence.has("ONLY"))  # Is it to be left out too?
-    if rivals and "in" in rivals[0] and item.lead <= {"WITH", "DET"} and item.follows("WITH") and sentence.either(item):
+    if (
+        rivals
+        and "in" in rivals[0]
+        and item.lead <= {"WITH", "DET"}
+        and item.follows("WITH")
+        and "at_home" not in item.hints
+        and sentence.either(item)
+    ):
         item.tags.add("added")  # "With Spain" may add it.
     is_dated = any(context.family_of(one).endswith("_date") for one in earlier if one not in rivals)
     sentence.doubt(item, when=is_dated and item.tagged("dated") and item.follows("AND"))

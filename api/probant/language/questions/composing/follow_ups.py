@@ -59,6 +59,7 @@ def edit_lines(
         and not has(*MOVES)
         and not (has("AS_SHARE") and (measures or has("TIER1") or sentence.either(first)))
     )
+    is_summed = is_summed and not any(one.follows("WITH") for one in sentence.every(*SHARES))  # "With their share".
     sentence.doubt(*sentence.every("AS_SHARE"), when=is_cut and measures)  # Are the lines kept, or ranked anew?
     if (
         (is_summed or is_counted)
@@ -70,6 +71,8 @@ def edit_lines(
         if is_cut and has(*SHARES) and not sentence.find("condition"):
             sentence.insert(len(sentence.items), Item("condition", query.where[-1], {"closed", "part"}))
             query.where = query.where[:-1]
+    elif query.per and fields and not (head or has("TOO")):  # After the top 3 of each entity, "of each country".
+        query.by, query.per = [*fields, *(name for name in query.by if name not in query.per)], fields
     elif head.field == query.by[-1] if head else not fields:
         is_asking = has("WHICH", "WHO") or (
             first.follows("BE", "HAVE") and not has("ONLY", "ABOUT")
@@ -121,6 +124,9 @@ def edit_measures(sentence: Sentence, said: list[Json], head: Head | None, *, is
         part = whole["ratio"][0] if "ratio" in whole else {}
         if has("SIZE") and not has(*MOVES) and old and kind_of(old[0]) in ("change", "growth"):  # "And the level?"
             return [old[0][kind_of(old[0])], *old[:1]]
+        if is_money and old and "share" in old[0]:
+            sentence.take("TOO")
+            return [*old[:1], old[0]["share"]]
         if is_money and isinstance(part, dict) and "where" in part:  # After a share, "how much is that?"
             return [part]
         if head and head.is_asked and head.field in UNITS and isinstance(part, dict) and "where" in part:
@@ -132,9 +138,8 @@ def edit_measures(sentence: Sentence, said: list[Json], head: Head | None, *, is
             and head
             and not (head.is_asked or head.item.tagged("naming"))
             and len(sentence.items) == 1
-            and not query.by[:-1]
         ):
-            query.by = []  # After a count of deals, "and clients?"
+            query.by = sentence.earlier.by if sentence.earlier else []  # After a count of deals, "and clients?"
             return [{"count": head.field}]
         is_spent = old and "count" in old[0] and (is_money or head is not None)
         return [EXPOSURE] if is_spent or not old else old

@@ -64,7 +64,11 @@ def _join_rivals(sentence: Sentence, first: Item, second: Item) -> bool:
     if family_of(own[0]) != family_of(second.value) or first.tagged("moved") or second.tagged("moved"):
         return False
     between = sentence.between(first, second) | (
-        {"VERSUS"} if sentence.has("COMPARE") or second.tagged("rival") or "against" in second.hints else set()
+        {"VERSUS"}
+        if sentence.has("COMPARE")
+        or second.tagged("rival")
+        or "against" in second.hints | sentence.before(second).hints
+        else set()
     )
     is_alike = first.kind != "rivals" and "in" in own[0] and "in" in second.value and own[0]["field"] == second.subject
     if between.isdisjoint(["AND", "OR", "VERSUS"]) and not (is_alike and between == {"COMMA"}):

@@ -93,7 +93,11 @@ def _read_sum(sentence: Sentence) -> None:
 
 def _may_divide(sentence: Sentence, amount: Item, exposure: Item) -> bool:
     """In "provisions to exposure" the exposure picks no rows, so it is likely there to divide by."""
-    is_bare = sentence.after(exposure).kind != "condition" or sentence.after(exposure).follows("IN", "FOR", *JOINTS)
+    is_bare = (
+        exposure.lead == {"TO"}
+        or sentence.after(exposure).kind != "condition"
+        or sentence.after(exposure).follows("IN", "FOR", *JOINTS)
+    )
     is_money = unit_of(amount.value[0], sentence.context.contents) == "money"
     is_a_part = sentence.has_link("representing") and sentence.between(amount, exposure) & {"VERSUS", "HOW_MUCH"}
     is_next = amount is sentence.before(exposure) and exposure.follows("ON", "TO")
@@ -130,6 +134,7 @@ def _read_aggregate(sentence: Sentence, cue: Item) -> None:
             if (one := aggregated(sentence.context, cue.value, name))
         ]
         if found:
+            sentence.doubt(cue, when=sentence.query.measures and not earlier and not sentence.has("SIZE", "DIM"))
             sentence.take("by", value=["deal"])
             cue.become("measure", found, "aggregate")
         return
@@ -138,7 +143,7 @@ def _read_aggregate(sentence: Sentence, cue: Item) -> None:
         is_listed = "AND" in sentence.between(cue, item) or {cue.value, kind_of(item.value[0])} == {"min", "max"}
         is_another = item.tagged("aggregate") and is_listed
         item.tags.discard("field")  # "The minimum and maximum rate" are two.
-        item.become("measure", [measure, *(item.value if is_another else [])], "aggregate")
+        item.become("measure", [measure, *(item.value if is_another else [])], "aggregate", *cue.tags & {"key"})
 
 
 def _read_shared_aggregate(sentence: Sentence, item: Item) -> None:

@@ -88,7 +88,19 @@ def read_move(sentence: Sentence, measures: list[Item], *, is_listed: bool) -> t
         is_a_history = cues[0].tagged("history") and not times and len(sentence.context.contents.dates) > 2
         is_a_year = any(one.value.relation == "over" and one.value.when.months == 12 for one in times)
         is_series = is_long or ((is_a_history or is_a_year) and not sentence.either(cues[0]))
-    if cues and not is_listed and any(one.tagged("dates") for one in times):  # "Rising? Last three month-ends".
+    if (
+        cues
+        and not is_series
+        and any(one.tagged("stepping") and one.follows("COMMA") for one in times)
+        and sentence.either(times[0])
+    ):
+        sentence.use(times[0])  # "The growth, month on month".
+        is_series = True
+    if (
+        cues
+        and not is_listed
+        and any(one.tagged("dates") or (one.follows("ASK") and one.value.when.window) for one in times)
+    ):  # "Rising? Last three month-ends".
         is_series = True
     if is_series and (is_soft or not (cues or closed)):
         return None, True

@@ -111,6 +111,7 @@ def read_named(sentence: Sentence) -> bool:
 def _check_topic(sentence: Sentence, topic: str) -> None:
     """Its word may only tell why one asks: "I am reconciling. What was the total?"."""
     cues = sentence.every(*TOPICS)
+    sentence.doubt(*cues, when="of_which" in sentence.items[0].hints and topic in RECORDS)
     if topic not in ("limits", "reconciliation") or not cues:
         sentence.doubt(*sentence.every("condition"), when=topic == "data_quality" and sentence.says("rating_move"))
         return

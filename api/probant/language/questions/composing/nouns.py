@@ -266,7 +266,7 @@ def _listed_noun(sentence: Sentence) -> Head | None:
     is_described = any(one.tagged("counterparty") for one in nouns) and sentence.says(
         "rating", "rating_move", "rating_before"
     )
-    if nouns and (is_whether or (is_described and not first.follows(*PREPOSITIONS))):
+    if nouns and not sentence.has(*TESTS) and (is_whether or (is_described and not first.follows(*PREPOSITIONS))):
         return Head(str(things_of(nouns[0])), nouns[0])
     is_shown = nouns and ("showing" in first.hints or "every" in first.hints) and not sentence.has(tag="VERSUS")
     return Head(str(things_of(nouns[0])), nouns[0]) if is_shown and not sentence.either(nouns[0]) else None
@@ -324,6 +324,9 @@ def _asked_by(sentence: Sentence, cue: Item) -> Head | None:
     if cue.kind == "WHO":
         if [one.value for one in sentence.find("by")] == [["group"]] and not noun:
             return Head("group", cue, True)
+        options = [one for one in sentence.find("condition") if one.subject and one.tagged("OR", "AND")]
+        if options and not noun and sentence.has("TOP") and (sentence.has("BETWEEN") or options[0].follows(*BREAKS)):
+            return Head(str(options[0].subject), cue, True)  # "Entre Paris et Milan, qui a le plus ?"
         lines = sentence.query.by[-1:]  # After "by entity", "who grew most?" may be which of them.
         if lines and lines[0] not in (*UNITS, "date") and not noun and sentence.has("TOP") and not sentence.either(cue):
             return Head(lines[0], cue, True)

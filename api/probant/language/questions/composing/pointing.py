@@ -66,6 +66,8 @@ def _check_that_it_stands_alone(sentence: Sentence, opening: int, those: list[It
 def _go_on(sentence: Sentence, earlier: Query) -> None:
     sentence.query, sentence.earlier, sentence.is_follow_up = replace(earlier), earlier, True
     sentence.use(*sentence.find("measure") if _only_narrows(sentence) else [])
+    for item in sentence.find("TOTAL", tag="whole_bank") if earlier.says("entity") else []:
+        item.become("every", "entity", "confounded")
     if earlier.says("counterparty") and [one.value for one in sentence.items if one.kind != "ABOUT"] == ["group"]:
         sentence.items[-1].kind = "GROUP_LEVEL"  # "And the group?"
 
@@ -80,7 +82,7 @@ def _is_marked(sentence: Sentence, earlier: Query, pointers: list[Item]) -> bool
         or (has_a_pronoun and not (is_scoped or is_ours or has("DATA")))
         or (is_of_those and (has("WHICH", "WHO") or not has(*_SCOPES, "DIM", "by", "TOP")))
         or first.follows("AND")
-        or first.tagged("and_if")
+        or (first.kind == "IF" and not has(*QUESTION_WORDS, "WOULD", "TOTAL") and len(sentence.every("measure")) < 2)
         or "of_which" in first.hints
         or first.kind in _OPENING_MARKS
         or has("ABOUT", *_MARKS)
@@ -135,7 +137,7 @@ def _goes_on(sentence: Sentence, earlier: Query, topics: tuple[str, ...]) -> boo
         return len(sentence.items) == 1 and not first.tagged("plural")  # "Est-il en dépassement ?"
     is_elliptic = not (has_scope or is_ours or has(*topics) or sentence.has_link(*VERBS))
     if is_elliptic and (
-        first.follows("BY", "WITH")
+        first.follows("BY", "WITH", "IN")
         or (first.tagged("naming") and first.follows("DET"))
         or first.kind == "ORDER"
         or (first.kind in _ASKING and len(sentence.items) < 3)

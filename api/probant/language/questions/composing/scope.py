@@ -152,9 +152,10 @@ def _read_issuers(sentence: Sentence) -> None:
 def _read_books(sentence: Sentence) -> None:
     """Set against another source, "the loan book" is the source of that name."""
     sources = [one for one in sentence.find("condition") if one.subject == "source"]
-    for item in sentence.find("condition", value=one_of("product", ["loan"])) if sources else []:
+    for item in sentence.find("condition", value=one_of("product", ["loan"])):
         name = sentence.context.vocabulary.value_in("source", "loans")
-        if name and sentence.between(item, sources[0]) & {"AND", "VERSUS"}:
+        is_after_one = sentence.query.says("source") and sentence.after(item).kind == "BOOK"
+        if name and (is_after_one or (sources and sentence.between(item, sources[0]) & {"AND", "VERSUS"})):
             item.value, item.tags = one_of("source", [name]), set()
 
 
@@ -350,7 +351,8 @@ def _check_sense(sentence: Sentence, item: Item, head: Head | None) -> None:
         is_an_afterthought = is_apart and after.kind == "nothing" and sentence.has("HOW_MUCH", *MOVES)
         is_a_unit = (
             is_an_afterthought
-            or (sentence.has("HOW_MUCH") and sentence.query.says("count"))
+            or (sentence.has("HOW_MUCH", "WHAT") and sentence.query.says("count"))
+            or sentence.query.says("growth")
             or before.kind in MOVES
             or sentence.before(before).kind == "DIRECTION"
             or (before.kind == "SIZE" and before.follows(*BREAKS, "IN"))

@@ -84,7 +84,7 @@ def _check_that_it_asks(sentence: Sentence) -> None:
         has("QUANTITY", "FACTOR") and any(one.kind == "measure" and one.follows("ASK") for one in sentence.items)
     )
     is_terse = has("time") and not second.lead and not has("QUANTITY")
-    if is_a_verb and has_an_object and not (is_asking or is_terse or (sentence.is_follow_up and first.kind == "TOO")):
+    if is_a_verb and has_an_object and not (is_asking or is_terse or (sentence.is_follow_up and has("TOO"))):
         raise UnreadableError("command", first)
     sentence.doubt(first, when=is_a_verb and second.follows("TO"))
     sentence.doubt(
@@ -183,8 +183,19 @@ def _check_lookalikes(sentence: Sentence) -> None:
             and has("WHO", "WHICH")
             and not has("measure", "QUANTITY"),
             item.tagged("anybody") and item.index > 1 and item is last,
+            item.subject in ("rating", "stage")
+            and "time" in (after.kind, sentence.after(after).kind)
+            and _moves_later(sentence, item),
+            item.value == "counterparty" and item.follows("ITS") and not has(tag="name") and not item.tagged("naming"),
+            item.kind == "TOP" and "indefinite" in item.hints and not item.tagged("bare"),  # "Un gros contrat".
+            sentence.is_french
+            and item.subject == "sector"
+            and not item.tagged("plural")
+            and after.kind == "DIM"
+            and not after.lead,
             item.tagged("ourselves") and _may_be_us(sentence, item),
-            item.tagged("peers") and (has(*MOVES, "VERSUS", "COMPARE") or item.tagged("rival")),
+            item.tagged("peers")
+            and (has(*MOVES, "VERSUS", "COMPARE") or item.tagged("rival") or sentence.says("metric")),
             item.value == "either" and item.tagged("comparative") and after.kind == "condition",  # Than whom?
             item.value == "date" and item.kind == "DIM" and "possessive" in after.hints,
             item.tagged("clipped") and not (has("measure") or (has("condition") and has("time"))),  # "VaR".
@@ -208,6 +219,11 @@ def _check_lookalikes(sentence: Sentence) -> None:
     sentence.doubt(last, when=is_unnamed and not sentence.is_follow_up)
 
 
+def _moves_later(sentence: Sentence, item: Item) -> bool:
+    """In "rated BBB in December, and since downgraded" that rating is the earlier one."""
+    return any(one.subject == "rating_move" or one.kind == "entered" for one in sentence.items[item.index + 2 :])
+
+
 def _may_be_ahead(sentence: Sentence, item: Item) -> bool:
     """At the end of March, "the second quarter" may be the coming one."""
     latest, spans = sentence.context.contents.dates[-1], sentence.context.scan.spans[item.first : item.end]
@@ -219,8 +235,8 @@ def _may_be_ahead(sentence: Sentence, item: Item) -> bool:
 def _may_be_us(sentence: Sentence, item: Item) -> bool:
     """ "For all the bank"."""
     after = sentence.after(item)
-    is_a_modifier = not sentence.is_french and not after.lead and after.kind != "nothing"
-    is_the_one = item.follows(*ARTICLES) or sentence.before(item).kind == "TOTAL"
+    is_a_modifier = not sentence.is_french and not after.lead and after.kind not in ("nothing", "ONLY")
+    is_the_one = item.follows(*ARTICLES, "THAT") or sentence.before(item).kind == "TOTAL"
     return (
         is_the_one
         and "indefinite" not in item.hints

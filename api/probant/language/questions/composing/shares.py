@@ -24,6 +24,7 @@ def read_share(sentence: Sentence, measures: list[Item]) -> list[Json] | None:
     query = sentence.query
     said = [one for item in measures for one in item.value] or query.measures or [EXPOSURE]
     if tier1 := sentence.take("TIER1"):
+        sentence.doubt(*tier1, when=tier1[0].follows("ITS"))  # Somebody else's.
         is_set_against = (
             tier1[0].follows("ON")
             or tier1[0].tagged("divisor")
@@ -61,30 +62,31 @@ def read_share(sentence: Sentence, measures: list[Item]) -> list[Json] | None:
             one for one in part if one.tagged("closed") or one.subject not in (None, *query.by)
         ]  # "The EU's share by country".
     conditions = [item.value for item in sentence.use(*part)]
-    if conditions and all(one in query.where for one in conditions) and len(query.where) > len(conditions):
-        conditions, query.where = (
-            [one for one in query.where if one not in conditions],
-            conditions,
-        )  # It names the whole.
-        sentence.doubt(cue, when=query.by)
+    if conditions and all(one in query.where for one in conditions):  # It names the whole.
+        rest = [one for one in query.where if one not in conditions]
+        conditions, query.where = ([], query.where) if query.by or not rest else (rest, conditions)
+        sentence.doubt(cue, when=query.by and rest and not sentence.has("THOSE"))
     elif not part and sentence.is_follow_up and query.where and not sentence.find("by"):
         is_their_own = _is_of_each_book(sentence, cue)
         is_of_each_line = query.by and query.by != ["date"] and not is_their_own
-        is_sure = cue.kind == "IN_PERCENT" and all(
-            sentence.context.family_of(one) in ("product", "source") for one in query.where
+        is_sure = cue.follows("WITH") or (
+            cue.kind == "IN_PERCENT"
+            and all(sentence.context.family_of(one) in ("product", "source") for one in query.where)
         )
         is_of_each_line = is_of_each_line and (
             is_sure or sentence.has("SHARE", tag="plural") or not sentence.either(cue)
         )
         conditions, query.where = ([], query.where) if is_of_each_line else (query.where, [])
-    is_beside = cue.follows("AND", "WITH") and cue.index > 0
+    is_beside = (cue.follows("AND", "WITH") and cue.index > 0) or (cue.follows("WITH") and bool(query.by))
     if conditions and cue.kind == "SHARE" and len(measures) > 1 and measures[-1].follows("AND") and not is_beside:
         return [{"ratio": [narrowed(one, *conditions), one]} for one in said]  # "In the exposure and in the RWA".
     if said[0] != whole and not is_beside:  # "Stage 3 provisions as a share of exposure".
         if len(measures) > 1 and cue.index < measures[0].index and measures[-1].follows(*VERBS):
             said, whole = [whole], said[0]  # "What share of the exposure is provisioned?"
+            sentence.doubt(cue, when=whole != EXPOSURE)
             sentence.doubt(cue, when=measures[-1].index < len(sentence.items) - 1 and part)
-        if not any(one.index > cue.index for one in sentence.find("TOTAL", "BOOK", "condition")):
+        is_of_both = bool(measures) and all(one.index > measures[-1].index for one in part)
+        if is_of_both or not any(one.index > cue.index for one in sentence.find("TOTAL", "BOOK", "condition")):
             query.where, conditions = [*query.where, *conditions], []
         others = [one.value for one in sentence.take("condition")] if conditions else []
         return [{"ratio": [narrowed(said[0], *conditions), narrowed(whole, *others)]}]
@@ -137,6 +139,8 @@ def _part_of(sentence: Sentence, cue: Item) -> list[Item]:
             if _is_of_each_book(sentence, cue) or (is_within_each and (is_sure or not sentence.either(cue)))
             else []
         )
+    if sentence.before(cue).tagged("each") and "possessive" in cue.hints:  # "Each industry's share of stage 3".
+        return []
     opening = sentence.items[0]
     is_fronted = (
         after and opening.follows("OF", "IN", "FOR", "ON", "AT", "WITH") and not opening.follows("ASK", "VIEW", "BE")
@@ -146,6 +150,7 @@ def _part_of(sentence: Sentence, cue: Item) -> list[Item]:
         return before[before.index(verb) :]
     if before and not is_fronted:  # "Stage 2 as a share of loans", but "loans by rating, in per cent".
         is_split = (lines and lines[0].index < cue.index and lines[0].kind == "by") or (lines and sentence.has("SPLIT"))
+        is_split = is_split or sentence.has("BY_YEAR", "SCHEDULE")
         is_sure = sentence.has("SPLIT") or not any(_is_a_state(sentence, one) for one in before)
         return [] if is_split and (is_sure or not sentence.either(cue)) else before
     if len(after) > 1:

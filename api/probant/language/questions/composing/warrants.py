@@ -7,9 +7,9 @@ intricate one only likely, as misreadings tend to give queries that nobody asks.
 from collections.abc import Iterator
 from itertools import pairwise
 
-from probant.language.query import EXPOSURE, kind_of, parts_of
+from probant.language.query import EXPOSURE, PARTIES, kind_of, parts_of
 from probant.language.questions.composing.nouns import UNITS, things_of
-from probant.language.questions.composing.sentence import ARTICLES, VERBS, Item, Sentence
+from probant.language.questions.composing.sentence import ARTICLES, SHARES, VERBS, Item, Sentence
 
 _OF_ONE_ROW = ("median", "min", "max")
 
@@ -18,7 +18,9 @@ def check_warrants(sentence: Sentence) -> None:
     is_spelled_out = any(one.kind in ("scope", "assumption") or one.tagged("closed") for one in sentence.said)
     if sentence.query.intent == "analysis" and not is_spelled_out:
         sentence.doubt(*_weak_lines(sentence), *_weak_measures(sentence), *_weak_conditions(sentence))
-        sentence.doubt(*sentence.said, when=_is_idle(sentence) or _loses_the_part(sentence))
+        sentence.doubt(
+            *sentence.said, when=_is_idle(sentence) or _loses_the_lines(sentence) or _loses_the_part(sentence)
+        )
 
 
 def _weak_lines(sentence: Sentence) -> Iterator[Item]:
@@ -77,6 +79,15 @@ def _is_idle(sentence: Sentence) -> bool:
         or (is_dated and "date" in query.by and is_follow_up)  # Months of maturity are no field.
         or (query.assume and query.looks_back and is_follow_up)
         or (was_a_series and [one.kind for one in sentence.said] == ["AGGREGATE"])  # It would be over time.
+    )
+
+
+def _loses_the_lines(sentence: Sentence) -> bool:
+    """Only a word that asks for one figure turns a table into one."""
+    earlier, kinds = sentence.earlier, {one.kind for one in sentence.said}
+    is_lost = earlier and earlier.by and not sentence.query.by and set(earlier.by) - {*PARTIES}
+    return bool(is_lost) and kinds.isdisjoint(
+        ["TOTAL", "COMBINED", "HOW_MUCH", "HOW_MANY", "NUMBER_OF", "BOOK", *SHARES]
     )
 
 

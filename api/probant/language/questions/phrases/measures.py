@@ -100,6 +100,8 @@ def threshold(context: Context, *parts: Phrase) -> Phrase | None:
         and limit.first > measure.first
     ):
         return None  # In "exposure over 30 days past due" the number belongs to what follows.
+    if "count" in measure.tags and any(span.may_be("DIM", "VALUE") for span in context.scan.spans[limit.end :][:1]):
+        return None  # "The number of clients with more than five loans".
     test, is_likely = context.likely_test_of(limit.value, measure.value[0])
     return phrase("threshold", (measure.value[0], test), *measure.tags, *[LIKELY] * is_likely) if test else None
 

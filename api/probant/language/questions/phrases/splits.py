@@ -82,7 +82,12 @@ def larger(context: Context, other: Phrase) -> Phrase:
 
 
 def every(context: Context, part: Phrase) -> Phrase | None:
-    return None if part.value in (*PARTIES, "deal", "date") else phrase("every", part.value)
+    return None if part.kind == "FIELD" or part.value in (*PARTIES, "deal", "date") else phrase("every", part.value)
+
+
+def lifted(context: Context, condition: Phrase) -> Phrase:
+    """ "Forget the stage 3 filter"."""
+    return phrase("every", context.family_of(condition.value), "confounded")
 
 
 def occasion(context: Context) -> Phrase:
