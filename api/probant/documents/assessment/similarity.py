@@ -16,7 +16,6 @@ from probant.documents.assessment.rules import Found
 # Likeness runs from 0, that of two examples of different criteria, to 1. So one bar serves any model.
 _LEAST_LIKENESS = 0.4
 _LEAST_LEAD = 0.05  # Over the nearest example of anything else.
-_LEAST_FOR_A_MENTION, _BEHIND_THE_NEAREST = 0.25, 0.1  # A mention earns nothing, so the bar is lower.
 _AS_NEAR = 0.1
 _FEWEST_WORDS = 4
 MOST_STATEMENTS = 400
@@ -47,11 +46,6 @@ def evidence_by_similarity(profile: Profile, statements: Sequence[Quote], embedd
             close = [one for one in near if one.criterion == nearest.criterion]
             evidence = Evidence(quote=quote, stance=_stance(quote, close), found_by="similarity")
             found.setdefault(nearest.criterion, []).append(evidence)
-    for criterion in (one.id for one in profile.criteria if profile.binds_of(one) and one.id not in found):
-        own = likeness[:, owners == criterion].max(axis=1, initial=0)
-        own[own < likeness.max(axis=1) - _BEHIND_THE_NEAREST] = 0
-        if own.max() >= _LEAST_FOR_A_MENTION:
-            found[criterion] = [Evidence(quote=candidates[int(own.argmax())], stance="mention", found_by="similarity")]
     return found
 
 

@@ -12,7 +12,7 @@ from probant.book.release.registry import current_id, read_manifest, upgraded_en
 from probant.book.release.release import Release
 from probant.intake.deliveries.originals import original_file
 from probant.model.errors import CheckFailedError, InputError, ProbantError
-from probant.model.policy.llm import Provider
+from probant.model.policy.llm import Llm, Provider
 from probant.store import calls
 from probant.store.database import Store
 from probant.store.files import sha256_of
@@ -114,8 +114,22 @@ def _providers(workspace: Workspace) -> str:
     if rejected:
         next_step = "Check its address, model, vendor and key, then run `probant doctor --call-providers`."
         raise CheckFailedError(" ".join(rejected), next_step)
-    seen = [f"{one.name} ({' and '.join(settings.hidden_from(one)) or 'nothing'} hidden)" for one in settings.providers]
-    return ", ".join(seen) or "none, so nothing leaves this machine"
+    return " ".join(_reach(settings, one) for one in settings.providers) or "none, so nothing leaves this machine"
+
+
+def _reach(settings: Llm, provider: Provider) -> str:
+    hidden = settings.hidden_from(provider)
+    if "names" in hidden:
+        return (
+            f"{provider.name} gets no question, name, amount or document. It can word and judge answers, but cannot"
+            " read questions, criticise replies or assess documents unless you set its `hide`."
+        )
+    if hidden:
+        return (
+            f"{provider.name} gets questions and answers, with names but no amounts. It can read questions, word"
+            " answers and criticise replies, but cannot assess documents."
+        )
+    return f"{provider.name} gets questions, answers and documents, with nothing hidden, and can help with all of them."
 
 
 def _rejections(store: Store, provider: Provider) -> list[str]:
