@@ -99,7 +99,8 @@ class _Account:
         return self.is_replaced or needed <= held
 
     def aggregate(self, item: Item) -> bool:
-        return item.value in self.keys or item.value not in ("min", "max", "median")
+        is_one_of_several = item.value == "mean" and not self.keys.isdisjoint(["min", "max"]) and not self.query.n
+        return item.value in self.keys or not (is_one_of_several or item.value in ("min", "max", "median"))
 
     def amount(self, item: Item) -> bool:
         return item.tagged("or_many") or not all("count" in one for one in self.query.measures)

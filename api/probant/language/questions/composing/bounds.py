@@ -117,6 +117,9 @@ def _read_bare(sentence: Sentence, item: Item) -> None:
 def _attach(sentence: Sentence, item: Item) -> None:
     """A bound that stands apart is on the last measure before it whose unit it has, or else on the earlier plan's."""
     said = [one for one in reversed(sentence.find("measure")) if one.index < item.index and not one.tagged("count")]
+    before = sentence.before(item)
+    if things_of(before) == "deal" and item.lead <= {"OF"} and item.value.value.unit in ("money", "number"):
+        said = [one for one in said if one.value == [EXPOSURE]]  # "The provisions on loans above 10m".
     bounded = [measure for measure, _ in _earlier_tests(sentence)]
     is_late = sentence.query.says("past_due") or sentence.says("past_due")
     late = [{"mean": "days_past_due"}] if is_late and item.value.value.unit in ("days", "months") else []

@@ -34,15 +34,19 @@ def read_fields(sentence: Sentence, head: Head | None) -> list[str]:
         is_compared = (
             is_by_them or sentence.has("COMPARE", "APART", "BETWEEN") or (sentence.has("SPLIT") and not fields)
         )
-        is_compared = is_compared or (
-            len(item.value.get("in", ())) == len(sentence.context.vocabulary.fields["stage"].order)
-            and item.subject == "stage"
-        )
         is_compared = is_compared or (item.index == 0 and not item.tagged("AND", "OR"))  # "Paris, Milan: the RWA".
+        is_compared = is_compared or (item.tagged("AND") and _are_all(sentence, item))
         is_which = item.tagged("OR") and item.follows("BE") and sentence.has(tag="name") and not sentence.has(*FIGURES)
         if "in" in item.value and (item.tagged("VERSUS") or is_which or (item.tagged("AND", "COMMA") and is_compared)):
             fields.append(item.value["field"])
     return list(dict.fromkeys(fields))
+
+
+def _are_all(sentence: Sentence, item: Item) -> bool:
+    """To name every value narrows nothing: "in stages 1, 2 and 3"."""
+    vocabulary = sentence.context.vocabulary
+    held = vocabulary.values_of(vocabulary.fields[item.subject]) if item.subject else []
+    return len(held) > 1 and set(held) <= set(item.value.get("in", ()))
 
 
 def _fields_of(sentence: Sentence, item: Item) -> list[str] | None:
@@ -125,6 +129,8 @@ def _field_alone(sentence: Sentence, item: Item) -> list[str]:
         )
     )
     is_a_truth = context.vocabulary.truth_of(context.vocabulary.fields[item.value])
+    if is_a_truth and not sentence.has("SPLIT", "WHAT"):  # "Verified clients" are those that are.
+        raise UnreadableError("misplaced", item)
     is_sure = item.follows("ITS") or (
         sentence.has("SPLIT", "MIGRATION")
         and (after.kind in ("SPLIT", "DIM", "MIGRATION", "nothing") or before.kind == "SPLIT")

@@ -11,10 +11,13 @@ from probant.language.rendering import unit_of
 _LISTING = frozenset(["AND", "COMMA", "VERSUS", "ITS", "STOP", "TOP", "COMPARE"])
 
 
-def read_measures(sentence: Sentence) -> list[Item]:
-    """Those that are asked for. In "the PD of our exposure to Olmeda" the exposure only says which rows."""
+def read_aggregates(sentence: Sentence) -> None:
     for cue in sentence.find("AGGREGATE"):
         _read_aggregate(sentence, cue)
+
+
+def read_measures(sentence: Sentence) -> list[Item]:
+    """Those that are asked for. In "the PD of our exposure to Olmeda" the exposure only says which rows."""
     for cover in sentence.take("net"):  # "Exposure on derivatives, net of collateral".
         gross = next((one for one in sentence.find("measure", value=[EXPOSURE]) if one.index < cover.index), cover)
         if gross is cover and any(one.index < cover.index for one in sentence.find("measure")):
@@ -31,14 +34,11 @@ def read_measures(sentence: Sentence) -> list[Item]:
             by.value = by.value[1:] if by.value[0] == "deal" and not sentence.has("TOP") else by.value
             by.is_used = not by.value
     for size in sentence.find("SIZE", "HOW_MUCH"):  # "How many, and for what amount?"
-        others, after = sentence.find("measure"), sentence.after(size)
-        is_listed = any(one.follows("AND", "STOP") for one in (size, sentence.before(size), after, *others))
-        if (
-            others
-            and is_listed
-            and all(one.tagged("count") for one in others)
-            and (after.kind != "measure" or after.follows("AND"))
-        ):
+        others, before, after = sentence.find("measure"), sentence.before(size), sentence.after(size)
+        is_listed = any(one.follows("AND", "STOP") for one in (size, before, after, *others))
+        is_its_own = after.kind != "measure" or after.follows("AND")
+        is_between = size.kind == "SIZE" and after.follows("AND") and (size.follows("COMMA") or before.follows("COMMA"))
+        if others and is_listed and is_its_own and (is_between or all(one.tagged("count") for one in others)):
             size.become("measure", [EXPOSURE], "field")
     _read_unnamed_exposure(sentence)
     for item in sentence.find("measure"):
@@ -140,7 +140,10 @@ def _read_aggregate(sentence: Sentence, cue: Item) -> None:
         return
     if measure:
         sentence.use(cue, *sentence.find("by", value=["deal"]))
-        is_listed = "AND" in sentence.between(cue, item) or {cue.value, kind_of(item.value[0])} == {"min", "max"}
+        is_listed = bool(sentence.between(cue, item) & {"AND", "COMMA"}) or {cue.value, kind_of(item.value[0])} == {
+            "min",
+            "max",
+        }
         is_another = item.tagged("aggregate") and is_listed
         item.tags.discard("field")  # "The minimum and maximum rate" are two.
         item.become("measure", [measure, *(item.value if is_another else [])], "aggregate", *cue.tags & {"key"})

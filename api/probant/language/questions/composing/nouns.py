@@ -80,8 +80,15 @@ def read_counts(sentence: Sentence) -> None:
         sentence.doubt(cue, when=after.kind == "QUANTITY")
     for cue in sentence.find("TOP", tag="most"):
         after = sentence.after(cue)
-        if after.kind == "DIM" and after.tagged("plural") and after.lead == ({"OF"} if sentence.is_french else set()):
-            after.become("measure", [{"count": after.value}], "count")
+        noun = noun_from(sentence, after.index) if after.lead == ({"OF"} if sentence.is_french else set()) else None
+        if (
+            noun
+            and noun.kind == "DIM"
+            and noun.tagged("plural")
+            and (noun is after or after.kind == "condition")
+            and (noun is after or cue.follows("HAVE"))
+        ):
+            noun.become("measure", [{"count": noun.value}], "count", *["key"] * (noun is not after))
     for cue in sentence.find("HOW_MANY", "NUMBER_OF", "HOW_MUCH"):
         after = sentence.after(cue)
         noun = None if after.follows(*JOINTS) else noun_from(sentence, after.index)
@@ -157,6 +164,7 @@ def find_head(sentence: Sentence) -> Head | None:
     asked = (_asked_by(sentence, cue) for cue in sentence.find("WHO", "WHICH", "LIST", "WHAT"))
     head, ranked = next(filter(None, asked), None), _ranked_noun(sentence)
     if ranked and _is_a_trait_of(sentence, head.item if head else _opening_noun(sentence), ranked):
+        sentence.doubt(ranked, when=sentence.has("AGGREGATE"))  # "Which country has the largest clients on average?"
         return Head(str(things_of(ranked)), ranked)
     if head:
         return head
@@ -244,6 +252,10 @@ def _listed_noun(sentence: Sentence) -> Head | None:
         or len(sentence.every("by", "DIM")) > len(sentence.every("DIM", tag="plural")[:1])
         or any(one.tagged("AND", "COMMA") for one in sentence.items)
     )
+    are_their_own = _asks_for_own_numbers(sentence) and any(one.kind == "DIM" for one in nouns)
+    if are_their_own:
+        noun = next(one for one in nouns if one.kind == "DIM")
+        return Head(noun.value, noun, True)
     if len(nouns) == 1 and sentence.has("APART") and not is_several:  # "The loans, with the provision for each".
         return Head(str(things_of(nouns[0])), nouns[0])
     if (
@@ -270,6 +282,19 @@ def _listed_noun(sentence: Sentence) -> Head | None:
         return Head(str(things_of(nouns[0])), nouns[0])
     is_shown = nouns and ("showing" in first.hints or "every" in first.hints) and not sentence.has(tag="VERSUS")
     return Head(str(things_of(nouns[0])), nouns[0]) if is_shown and not sentence.either(nouns[0]) else None
+
+
+def _asks_for_own_numbers(sentence: Sentence) -> bool:
+    """ "The age of the clients in Brno". Nothing says that a number of the bank's own is to be averaged."""
+    fields, measures = sentence.context.vocabulary.fields, sentence.find("measure")
+    is_own = any(
+        one.tagged("field")
+        and "mean" in one.value[0]
+        and not fields[one.value[0]["mean"]].is_built_in
+        and fields[one.value[0]["mean"]].type == "number"
+        for one in measures
+    )
+    return is_own and not sentence.has(*(kind for kind in FIGURES if kind not in ("measure", "LEND", "SIZE")))
 
 
 def _opening_noun(sentence: Sentence) -> Item | None:

@@ -5,7 +5,7 @@ from probant.language.questions.composing import follow_ups, ranking
 from probant.language.questions.composing.bounds import read_bounds
 from probant.language.questions.composing.flows import read_own_dates
 from probant.language.questions.composing.lines import read_fields
-from probant.language.questions.composing.measures import read_measures
+from probant.language.questions.composing.measures import read_aggregates, read_measures
 from probant.language.questions.composing.moves import read_move
 from probant.language.questions.composing.nouns import find_head
 from probant.language.questions.composing.scope import read_conditions
@@ -23,6 +23,7 @@ class Parts:
                 item.tags = set()
                 item.become("by", ["maturity_band"])
         read_own_dates(sentence, head)
+        read_aggregates(sentence)
         self.head = read_bounds(sentence, head)
         read_conditions(sentence, self.head)
         self.ranking = ranking.read_ranking(sentence)
@@ -32,7 +33,9 @@ class Parts:
         if self.head and sentence.is_follow_up and self.head.field in self.fields and not self.ranking:
             sentence.use(self.head.item)
             self.head = None
-        self.move, self.is_series = read_move(sentence, self.measures, is_listed=bool(self.head or self.ranking))
+        self.move, self.is_series = read_move(
+            sentence, self.measures, is_listed=bool((self.head and not self.head.item.tagged("count")) or self.ranking)
+        )
         self.tests: list[tuple[Json, Json]] = [item.value for item in sentence.take("test", "having")]
         if self.ranking:
             self._settle_ranking(self.ranking)

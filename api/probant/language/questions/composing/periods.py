@@ -24,6 +24,14 @@ def read_dates(sentence: Sentence) -> None:
     query, items, now = sentence.query, times_of(sentence), sentence.find("time", value=NOW)
     is_traced = query.intent == "limits" and query.since is not None
     is_series, is_a_move = "date" in query.by or is_traced, query.looks_back or sentence.has("flow", "GONE")
+    for item in now:  # "Loans that are still current" have a status.
+        if (
+            item.tagged("adjective")
+            and item.follows("BE")
+            and not item.follows("DET", "OUR")
+            and sentence.after(item).kind == "nothing"
+        ):
+            raise UnreadableError("misplaced", item)
     sentence.take("time")
     is_discourse = now == sentence.items[:1] and len(sentence.items) > 1 and query.date  # "Now by sector".
     if now and not (is_discourse and not sentence.either(now[0])):

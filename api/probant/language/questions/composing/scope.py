@@ -214,7 +214,12 @@ def _read_exclusions(sentence: Sentence, head: Head | None) -> None:
                 joined("all", [excluded[-1], sentence.use(after)[0].value]),
             ]  # "Excluding banks in France".
         is_a_list = head and head.field != "deal" and not sentence.has(*_SELECTING)
-        if head and is_a_list and item.tagged("without") and not any(map(sentence.context.is_of_parties, excluded)):
+        if (
+            head
+            and is_a_list
+            and item.tagged("without")
+            and not (head.field in PARTIES and any(map(sentence.context.is_of_parties, excluded)))
+        ):
             excluded = [_holders(head.field, one) for one in excluded]  # "Clients with no derivatives".
         item.tags = {"negated"}
         item.become("condition", joined("all", list(map(negated, excluded))))
@@ -223,6 +228,7 @@ def _read_exclusions(sentence: Sentence, head: Head | None) -> None:
 def _read_holders(sentence: Sentence, head: Head | None) -> None:
     """Conditions that hold for a counterparty through some or all of its deals."""
     both = [one for one in sentence.find("BOTH") if sentence.after(one).kind != "measure" or not head]
+    sentence.doubt(*both, when=head and any(one.follows("AND") for one in sentence.find("measure")))
     sentence.use(*both)
     parties = [one for one in sentence.find("DIM", "condition") if things_of(one) in PARTIES]
     sentence.doubt(*both, when=not head and any(sentence.after(one).follows("WITH", "HAVE") for one in parties))

@@ -48,7 +48,7 @@ def is_listed(parts: Parts) -> bool:
         return head.field not in UNITS and shares[0].index > start and not sentence.either(shares[0])
     if (
         sentence.has("COMBINED")
-        or (parts.fields and (earlier or sentence.has("SPLIT")))
+        or (parts.fields and ((earlier and sentence.has("by")) or sentence.has("SPLIT")))
         or any(not one.tagged("field") for one in earlier)
     ):
         return False

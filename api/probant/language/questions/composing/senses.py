@@ -156,7 +156,11 @@ def _check_lookalikes(sentence: Sentence) -> None:
             item.kind == "LIMIT" and item is first and not item.lead and after.follows("IT", "DET"),  # A verb.
             item.tagged("gross") and not has("TOP", "WHICH", "WHO"),  # The book shows releases net of charges.
             item.kind in MOVES and item.follows("ASK") and len(sentence.items) == 1 and not sentence.is_follow_up,
-            item.tagged("any_rate") and any(one.tagged("participle") for one in sentence.every("measure")),
+            item.tagged("any_rate")
+            and (
+                (sentence.is_follow_up and item.lead == {"IN"})
+                or any(one.tagged("participle") for one in sentence.every("measure"))
+            ),
             item.tagged("also_a_class")
             and item.follows("OF", "IN", "ON")
             and before.kind in ("measure", "condition", "DIM"),
@@ -193,6 +197,10 @@ def _check_lookalikes(sentence: Sentence) -> None:
             and not item.tagged("plural")
             and after.kind == "DIM"
             and not after.lead,
+            item.kind == "DIRECTION"
+            and item.tagged("comparative")
+            and not (has("time", "IF", "WOULD", "QUANTITY") or sentence.is_follow_up),
+            item.tagged("ITS") and item.tagged("of_book") and item.value[0]["share"] != EXPOSURE,
             item.tagged("ourselves") and _may_be_us(sentence, item),
             item.tagged("peers")
             and (has(*MOVES, "VERSUS", "COMPARE") or item.tagged("rival") or sentence.says("metric")),

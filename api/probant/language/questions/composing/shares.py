@@ -78,7 +78,13 @@ def read_share(sentence: Sentence, measures: list[Item]) -> list[Json] | None:
         )
         conditions, query.where = ([], query.where) if is_of_each_line else (query.where, [])
     is_beside = (cue.follows("AND", "WITH") and cue.index > 0) or (cue.follows("WITH") and bool(query.by))
-    if conditions and cue.kind == "SHARE" and len(measures) > 1 and measures[-1].follows("AND") and not is_beside:
+    if (
+        conditions
+        and cue.kind == "SHARE"
+        and len(measures) > 1
+        and "AND" in sentence.between(*measures[-2:])
+        and not is_beside
+    ):
         return [{"ratio": [narrowed(one, *conditions), one]} for one in said]  # "In the exposure and in the RWA".
     if said[0] != whole and not is_beside:  # "Stage 3 provisions as a share of exposure".
         if len(measures) > 1 and cue.index < measures[0].index and measures[-1].follows(*VERBS):
@@ -91,9 +97,11 @@ def read_share(sentence: Sentence, measures: list[Item]) -> list[Json] | None:
         others = [one.value for one in sentence.take("condition")] if conditions else []
         return [{"ratio": [narrowed(said[0], *conditions), narrowed(whole, *others)]}]
     if not conditions:
-        sentence.doubt(cue, when=not (query.by or sentence.has("rivals")))
+        sentence.doubt(cue, when=cue.kind == "RATIO" or not (query.by or sentence.has("rivals")))
         return [*said, {"share": said[0]}] if is_beside else [{"share": said[0]}, said[0]]
     if cue.kind == "RATIO" and len(rest := sentence.find("condition")) == 1 and rest[0].follows("TO", "ON", "AND"):
+        noun = sentence.after(rest[0])
+        whole = {"count": noun.value} if noun.kind == "DIM" and noun.value in UNITS and not measures else whole
         return [{"ratio": [narrowed(whole, *conditions), narrowed(whole, sentence.use(*rest)[0].value)]}]
     ratios = [{"ratio": [narrowed(one, *conditions), one]} for one in wholes or said[:1]]
     return [*(narrowed(one, *conditions) for one in said), *ratios] if is_beside else ratios
@@ -112,9 +120,9 @@ def _counted_wholes(sentence: Sentence, cue: Item) -> list[Json]:
         later, things = sentence.items[noun.index + 1 :], things_of(noun)
         rest = {one.kind for one in later}
         is_the_whole = noun.index > cue.index and sentence.between(cue, noun) <= {"OF", "condition", *ARTICLES}
-        is_the_whole = (
-            is_the_whole or (noun.index < cue.index and sentence.items[0].follows("OF", "IN"))
-        ) and "condition" in rest
+        is_the_whole = (is_the_whole or (noun.index < cue.index and sentence.items[0].follows("OF", "IN"))) and (
+            "condition" in rest or (noun.kind == "DIM" and sentence.before(noun).kind == "condition")
+        )
         if things in UNITS and is_the_whole and rest.isdisjoint(["BOOK", "TOTAL", "SIZE"]) and not sentence.has("TOP"):
             count, has_a_verb = {"count": things}, any(one.follows(*VERBS) for one in later)
             if noun.kind == "DIM":

@@ -76,7 +76,9 @@ def _is_idle(sentence: Sentence) -> bool:
         or any(one.get("count") in query.by for one in parts_of(query.measures))  # One on each line.
         or (query.by == ["date"] and any("share" in one for one in query.measures))
         or ("deal" in query.by and not query.n and any(kind_of(one) in _OF_ONE_ROW for one in query.measures))
-        or (is_dated and "date" in query.by and is_follow_up)  # Months of maturity are no field.
+        or (
+            is_dated and "date" in query.by and (is_follow_up or sentence.has("by", value=["date"]))
+        )  # Months of maturity are no field.
         or (query.assume and query.looks_back and is_follow_up)
         or (was_a_series and [one.kind for one in sentence.said] == ["AGGREGATE"])  # It would be over time.
     )

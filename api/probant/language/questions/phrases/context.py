@@ -21,6 +21,7 @@ from probant.model.folding import fold
 IN_DAYS = {"days": 1, "weeks": 7}
 IN_MONTHS = {"months": 1, "quarters": 3, "years": 12}
 _LATE_DAYS = IN_DAYS | {"months": 30, "years": 365}  # Three months late is 90 days, by custom.
+_MOST_PER_CENT = 500
 LIKELY = "likely"  # The tag of a phrase whose meaning is a guess.
 _SAME_FAMILY = {"region": "country", "group": "counterparty", "residual_years": "maturity_date"}
 
@@ -124,7 +125,7 @@ class Context:
             is_money = quantity.unit in ("money", "number")
             return value if is_money and quantity.currency in ("", self.contents.policy.reporting_currency) else None
         if unit == "fraction":
-            bare = value / 100 if value > 1 else None if value == 1 else value
+            bare = None if value == 1 or value > _MOST_PER_CENT else value / 100 if value > 1 else value
             return value if quantity.unit in ("percent", "points") else bare if quantity.unit == "number" else None
         is_a_term = name in ("days_past_due", "residual_years") or "count" in measure  # "A million" is never so many.
         if quantity.unit == "number" or (quantity.unit == "money" and not (quantity.currency or is_a_term)):

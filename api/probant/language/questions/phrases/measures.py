@@ -213,7 +213,8 @@ def rate_of(context: Context, *parts: Phrase) -> Phrase | None:
 
 
 def named_rate(context: Context, part: Phrase) -> Phrase | None:
-    return known_measure(context, part) if unit_of(part.value["are"][0], context.contents) == "fraction" else None
+    named = field(context, part) if part.kind == "FIELD" else known_measure(context, part)
+    return named if unit_of(named.value[0], context.contents) == "fraction" else None
 
 
 def enclosed(context: Context, measure: Phrase) -> Phrase | None:
@@ -328,6 +329,11 @@ def by_measure(context: Context, *measures: Phrase) -> Phrase:
     return phrase(
         "measure", measures[0].value if measures else [EXPOSURE], "key", *(measures[0].tags if measures else ["field"])
     )
+
+
+def by_size(context: Context, noun: Phrase) -> Phrase | None:
+    """ "By deal size"."""
+    return by_measure(context) if noun.value == "deal" else None
 
 
 def having(context: Context, measure: Phrase, limit: Phrase) -> Phrase | None:
