@@ -135,12 +135,17 @@ class _Lexer:
         if not kinds.isdisjoint(_VANISHING) and len(word) < len("volumes"):
             return set(word) == set(near[0])
         is_a_value = "VALUE" in kinds or any(one in self.values.senses for one in near)
+        if is_a_value and self.case_tells and self.tokens[index].text.islower() and self._is_a_proper_noun(near[0]):
+            return False  # "Nos pairs" are not in Paris.
         if sorted(word) == sorted(near[0]):
             return True
         if len(word) == len(near[0]):
             return len(word) > len("fell") + 1 and not is_a_value and kinds.isdisjoint([*_TURNING, "CONDITION"])
         is_akin = set(word) == set(near[0]) or word[:5] == near[0][:5] or kinds.isdisjoint(_TURNING)
         return is_akin and (not is_a_value or len(word) >= len("Portugal") - 1)
+
+    def _is_a_proper_noun(self, word: str) -> bool:
+        return any(field == "entity" for field, _ in self.values.senses.get(word, {}).get("VALUE", []))
 
     def _longest_at(self, index: int, before: list[Span]) -> tuple[int, Senses]:
         length, senses = self._phrase_at(index)

@@ -70,6 +70,8 @@ def _is_of_lines(sentence: Sentence, item: Item, head: Head | None) -> bool:
         return is_shown or (
             things not in (None, "deal", *PARTIES) and (head is not None or sentence.has("ONLY", "THOSE"))
         )
+    if noun and noun.kind == "by" and things not in PARTIES and is_exposures(item) and item.follows("FOR", "ON", "OF"):
+        return False  # "By entity, for exposures above 5m".
     if things == "deal" or sentence.has("SINGLE"):  # "Clients with loans above 10m": each, or in all?
         is_several = head and head.field != "deal" and noun and noun.kind == "condition" and noun.tagged("plural")
         return bool(is_several and not sentence.either(item))

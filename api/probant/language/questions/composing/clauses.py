@@ -44,7 +44,7 @@ def read_second_ask(sentence: Sentence) -> None:
     kinds = {one.kind for one in second}
     if (
         not is_a_figure
-        or first[0].follows("IN", "OF")
+        or first[0].follows("IN", "OF", "ON", "FOR")
         or sentence.has("TOP", "WHO", "WHICH", "IF", "WOULD", "HOW_MANY", "NUMBER_OF")
     ):
         return

@@ -113,7 +113,7 @@ def _kept_beside(sentence: Sentence, earlier: list[Json], item: Item, *, had_nam
         or item.tagged("part", "count")
         or sentence.has_link("THAT")
     )
-    if not rivals and not is_narrowing and _swap_inside(sentence, item):
+    if not rivals and (not is_narrowing or sentence.has("ONLY")) and _swap_inside(sentence, item):
         return earlier
     is_finer = is_narrowing and rivals and rivals[0].get("field") != item.subject and negated(item.value) not in rivals
     if rivals and "op" in rivals[0] and "op" in item.value and {rivals[0]["op"][0], item.value["op"][0]} == {"<", ">"}:

@@ -1,5 +1,6 @@
 """Deals that begin, end, come or go in a period."""
 
+import json
 from datetime import date
 from decimal import Decimal
 
@@ -95,7 +96,10 @@ def roll_terms(sentence: Sentence) -> None:
     terms = [one.value for one in sentence.every("condition", tag="rolling") if one.subject == "maturity_date"]
     for test in terms if "date" in query.by or query.says("change", "growth") else []:
         ends = {key: years_to(test[key]) for key in ("value", "to") if key in test}
-        query.where = [{**one, **ends, "field": "residual_years"} if one == test else one for one in query.where]
+        rolling = json.dumps({**test, **ends, "field": "residual_years"})
+        query.where, query.measures = json.loads(
+            json.dumps([query.where, query.measures]).replace(json.dumps(test), rolling)
+        )
 
 
 def read_flows(sentence: Sentence) -> None:

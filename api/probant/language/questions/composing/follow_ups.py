@@ -47,7 +47,7 @@ def edit_lines(
         and (is_pointing or query.by[-1] in UNITS or bool(head and head.field == query.by[-1]))
     )
     is_of_them = is_pointing and query.by[-1] in UNITS and first.kind in ("TOTAL", "COMBINED", "WHAT")
-    is_summed = (is_of_them or not measures) and has("TOTAL", "COMBINED") and not has("BOOK", *SHARES)
+    is_summed = (is_of_them or not measures) and has("TOTAL", "COMBINED") and not has("BOOK", "every", *SHARES)
     is_summed = is_summed or (
         is_pointing and query.by[-1] in UNITS and [one.kind for one in sentence.items] == ["HOW_MUCH"]
     )
@@ -66,6 +66,8 @@ def edit_lines(
         and not fields
         and not (is_counted and not is_cut and query.by[-1] not in UNITS and head and head.field != query.by[-1])
     ):
+        if [one.kind for one in sentence.items] == ["HOW_MUCH"] and first.tagged("or_many") and query.by[-1] in UNITS:
+            query.measures = [*query.measures[:1], {"count": query.by[-1]}]  # "Ça en fait combien ?"
         pick_from_list(sentence)
         query.by = []
         if is_cut and has(*SHARES) and not sentence.find("condition"):
@@ -95,7 +97,10 @@ def edit_lines(
             is_added or (is_pointing and not is_cut and not has("INSTEAD", "SAME") and sentence.either(first))
         ):
             return
-        if (is_pointing and not has("SAME", "INSTEAD")) or (head and head.is_asked and is_cut and not is_ranked):
+        is_same_question = query.n == 1 and first.follows("AND") and len(sentence.items) == 2  # "And which country?"
+        if (is_pointing and not has("SAME", "INSTEAD")) or (
+            head and head.is_asked and is_cut and not (is_ranked or is_same_question)
+        ):
             pick_from_list(sentence)
         elif (
             head
@@ -141,6 +146,19 @@ def edit_measures(sentence: Sentence, said: list[Json], head: Head | None, *, is
         ):
             query.by = sentence.earlier.by if sentence.earlier else []  # After a count of deals, "and clients?"
             return [{"count": head.field}]
+        if head and head.is_asked and old and kind_of(old[0]) in ("min", "max") and not query.n:  # "Whose is it?"
+            query.n, query.order = 1, "asc" if "min" in old[0] else None
+        tested = next(
+            (
+                one
+                for one in query.where
+                if head and one.get("field") == head.field and "having" in one.get("among", {})
+            ),
+            None,
+        )
+        if tested and old and "count" in old[0] and tested["among"].keys() <= {"measures", "having", "where", "by"}:
+            query.where, query.having = [one for one in query.where if one is not tested], tested["among"]["having"]
+            return list(tested["among"]["measures"])  # After "how many are above...", "which?"
         is_spent = old and "count" in old[0] and (is_money or head is not None)
         return [EXPOSURE] if is_spent or not old else old
     if not old or is_whole or not sentence.is_follow_up:

@@ -22,6 +22,8 @@ def read_fields(sentence: Sentence, head: Head | None) -> list[str]:
             item.is_used = item.value == one_of("sector", ["corporate"]) and (
                 sentence.query.says("group") or sentence.says("group")
             )
+        elif item.kind == "DIM" and sentence.before(item).kind == "INSTEAD_OF":
+            sentence.use(item)
         elif not item.is_used and not (head and item is head.item):
             found = _fields_of(sentence, item)
             fields, item.is_used = fields + (found or []), found is not None

@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from probant.language.query import EXPOSURE, PARTIES, Json, joined, kind_of, narrowed
 from probant.language.questions.composing.nouns import UNITS, things_of
-from probant.language.questions.composing.sentence import JOINTS, SHARES, Item, Sentence, UnreadableError
+from probant.language.questions.composing.sentence import JOINTS, SHARES, VERBS, Item, Sentence, UnreadableError
 from probant.language.questions.phrases.measures import aggregated
 from probant.language.rendering import unit_of
 
@@ -43,7 +43,16 @@ def read_measures(sentence: Sentence) -> list[Item]:
     _read_unnamed_exposure(sentence)
     for item in sentence.find("measure"):
         others = [one for one in sentence.find("measure") if one is not item]
-        if item.value == [EXPOSURE] and others and not item.tagged("key", "closed") and not sentence.has(*SHARES[:3]):
+        beside = (sentence.before(item), sentence.after(item))
+        is_a_carrier = (
+            others
+            and sentence.has("SHARE")
+            and others[0].index < item.index
+            and sentence.between(others[0], item) & VERBS
+        )
+        if item.value == [EXPOSURE] and is_a_carrier and any(one.kind == "condition" for one in beside):
+            sentence.use(item)  # "What share of the RWA comes from stage 2 exposures?"
+        elif item.value == [EXPOSURE] and others and not item.tagged("key", "closed") and not sentence.has(*SHARES[:3]):
             nearest = min(others, key=lambda one: abs(one.index - item.index))
             is_listed = (
                 not sentence.between(item, nearest).isdisjoint(_LISTING)

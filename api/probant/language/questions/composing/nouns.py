@@ -263,7 +263,7 @@ def _listed_noun(sentence: Sentence) -> Head | None:
         or sentence.is_follow_up
     ):
         return None
-    if named := [one for one in nouns if one.kind == "DIM"]:
+    if named := [one for one in nouns if one.kind == "DIM" and not _owes(sentence, nouns[0], one)]:
         return Head(named[0].value, named[0])
     first = sentence.items[0]
     if (
@@ -282,6 +282,13 @@ def _listed_noun(sentence: Sentence) -> Head | None:
         return Head(str(things_of(nouns[0])), nouns[0])
     is_shown = nouns and ("showing" in first.hints or "every" in first.hints) and not sentence.has(tag="VERSUS")
     return Head(str(things_of(nouns[0])), nouns[0]) if is_shown and not sentence.either(nouns[0]) else None
+
+
+def _owes(sentence: Sentence, deals: Item, party: Item) -> bool:
+    """In "loans to French clients" the clients are not what is asked for."""
+    return (
+        deals.tagged("deal") and party.value in PARTIES and bool(sentence.between(deals, party) & {"TO", "ON", "WITH"})
+    )
 
 
 def _asks_for_own_numbers(sentence: Sentence) -> bool:
@@ -325,7 +332,7 @@ def _is_listed_unasked(sentence: Sentence, noun: Item) -> bool:
         is_asking_whether = sentence.items[0].follows("BE", "HAVE", "HOW") and not sentence.after(noun).follows(
             "THAT", "WITH"
         )
-        return noun.kind == "DIM" and not is_asking_whether
+        return noun.kind == "DIM" and (not is_asking_whether or "indefinite" in sentence.items[0].hints)
     held = [one for one in sentence.find("measure") if one.follows("WITH", "HAVE") and one.index > noun.index]
     if noun.tagged("plural") and any(
         (one.follows("ITS") and one.follows("WITH", "AND"))

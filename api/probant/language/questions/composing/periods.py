@@ -36,6 +36,14 @@ def read_dates(sentence: Sentence) -> None:
     is_discourse = now == sentence.items[:1] and len(sentence.items) > 1 and query.date  # "Now by sector".
     if now and not (is_discourse and not sentence.either(now[0])):
         query.date = None
+    if (
+        is_series
+        and not items
+        and sentence.earlier
+        and "date" not in sentence.earlier.by
+        and not sentence.earlier.since
+    ):
+        query.date = None  # After one date, "every month" goes on past it.
     if is_series and len(items) > 2 and all(one.value.relation == "in" for one in items):
         items = sorted(items, key=lambda one: _point(sentence, one))[:: len(items) - 1]
     if len(items) > (2 if is_a_move or is_series else 1) or (

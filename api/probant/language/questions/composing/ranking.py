@@ -52,6 +52,11 @@ class Ranking:
             is_one = (
                 is_one and cue.follows("DET") and not query.n and not sentence.has("by") and not sentence.has("THOSE")
             )
+        is_one = is_one or (
+            noun is cue
+            and sentence.context.scan.spans[cue.first].words.startswith(("le plus ", "la plus "))
+            and not query.n
+        )
         if cue.tagged("bare"):  # "Top exposure", but "our top client".
             is_one = is_one and cue.follows(*ARTICLES) and noun.kind in ("DIM", "condition")
         if self.n or (is_one and cue.kind == "TOP"):

@@ -74,8 +74,16 @@ def picked_from_ranking(parts: Parts) -> list[Item]:
     return [
         one
         for one in sentence.find("condition")
-        if verb and one.index >= verb.index and not sentence.between(verb, one) & {"BOOK", "TOTAL"}
+        if verb
+        and one.index >= verb.index
+        and not (sentence.between(verb, one) | {verb.kind}) & {"BOOK", "TOTAL"}
+        and not _is_the_whole(sentence, verb, one)
     ]
+
+
+def _is_the_whole(sentence: Sentence, verb: Item, condition: Item) -> bool:
+    """ "The top 10 make up what share of the corporates?"."""
+    return any(verb.index <= one.index < condition.index for one in sentence.every("SHARE"))
 
 
 def select_through_head(parts: Parts, picked: list[Item]) -> None:

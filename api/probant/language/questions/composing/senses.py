@@ -1,14 +1,12 @@
 """Known words that may not make the question that they seem to: an order, a definition, the world at large."""
 
-from probant.language.query import EXPOSURE
-from probant.language.questions.composing.named import TOPICS
+from probant.language.questions.composing.lookalikes import check_lookalikes
 from probant.language.questions.composing.nouns import things_of
 from probant.language.questions.composing.sentence import (
     ARTICLES,
     BREAKS,
     MOVES,
     QUESTION_WORDS,
-    SHARES,
     Item,
     Sentence,
     UnreadableError,
@@ -56,7 +54,8 @@ def check_senses(sentence: Sentence) -> None:
         _check_that_it_asks,
         _check_plain_words,
         _check_compounds,
-        _check_lookalikes,
+        check_lookalikes,
+        _check_subject,
         _check_world,
         _check_flows,
     ):
@@ -136,87 +135,9 @@ def _check_plain_words(sentence: Sentence) -> None:
         )
 
 
-def _check_lookalikes(sentence: Sentence) -> None:
-    """Known words that may be meant in another sense where they stand."""
-    first, last, has, scan = sentence.items[0], sentence.items[-1], sentence.has, sentence.context.scan
-    for item in sentence.items:
-        before, after = sentence.before(item), sentence.after(item)
-        doubts = [
-            item.tagged("firm") and before.tagged("name") and not item.lead,  # "Olmeda holdings".
-            item.tagged("risky") and _is_a_qualifier(sentence, item),  # "Clients at risk".
-            item.tagged("losing")
-            and not has("IF", "WOULD", "time", "TOP", "QUANTITY"),  # "What did we lose on Olmeda?"
-            item.kind == "measure" and item.tagged("participle") and after.tagged("deal") and not after.lead,
-            item.kind == "SHARE" and item.tagged("plural") and len(sentence.items) == 2 and has(tag="name"),
-            item.value == [{"max": "exposure"}]
-            and has(tag="name")
-            and not any(map(things_of, sentence.items)),  # Over time?
-            item.tagged("crossing") and not has("LIMIT", "BREACH", "TIER1"),  # "Rose above 5%": it was below.
-            item.kind in ("TOP", *MOVES) and item.follows("OR") and before.kind == "condition",
-            item.kind == "LIMIT" and item is first and not item.lead and after.follows("IT", "DET"),  # A verb.
-            item.tagged("gross") and not has("TOP", "WHICH", "WHO"),  # The book shows releases net of charges.
-            item.kind in MOVES and item.follows("ASK") and len(sentence.items) == 1 and not sentence.is_follow_up,
-            item.tagged("any_rate")
-            and (
-                (sentence.is_follow_up and item.lead == {"IN"})
-                or any(one.tagged("participle") for one in sentence.every("measure"))
-            ),
-            item.tagged("also_a_class")
-            and item.follows("OF", "IN", "ON")
-            and before.kind in ("measure", "condition", "DIM"),
-            item.kind == "time" and after.kind == "THOSE" and not after.lead,  # "The 2025 ones" began then.
-            item.kind == "DIM"
-            and item.value == "date"
-            and not item.tagged("plural")
-            and not has("WHICH", "WHAT", "TOP", "SPLIT", "TREND"),
-            item.kind == "NEW" and item.follows("IN") and has(*SHARES),
-            item.kind == "bound"
-            and scan.spans[item.end - 1].may_be("DATE")
-            and item.value.value.unit == "number",  # A year.
-            (item.subject == "start_date" or (item.kind == "time" and has("NEW"))) and _may_be_ahead(sentence, item),
-            item.kind == "measure" and after.kind == "ONLY" and scan.spans[after.first].gap == "-",  # "Interest-only".
-            item.tagged("business") and item.follows("WITH"),  # "Clients with operations in Spain".
-            item.value == "deal"
-            and not item.tagged("plural")
-            and after.subject == "industry"
-            and not (after.lead or sentence.is_french),
-            item.kind == "TOP" and item.lead >= {"WE", "BE", "DET"} and item.index > 1 and after.tagged("counterparty"),
-            item.kind == "DIRECTION"
-            and after.subject in ("stage", "rating")
-            and after.follows("IN", "TO")
-            and has("WHO", "WHICH")
-            and not has("measure", "QUANTITY"),
-            item.tagged("anybody") and item.index > 1 and item is last,
-            item.subject in ("rating", "stage")
-            and "time" in (after.kind, sentence.after(after).kind)
-            and _moves_later(sentence, item),
-            item.value == "counterparty" and item.follows("ITS") and not has(tag="name") and not item.tagged("naming"),
-            item.kind == "TOP" and "indefinite" in item.hints and not item.tagged("bare"),  # "Un gros contrat".
-            sentence.is_french
-            and item.subject == "sector"
-            and not item.tagged("plural")
-            and after.kind == "DIM"
-            and not after.lead,
-            item.kind == "DIRECTION"
-            and item.tagged("comparative")
-            and not (has("time", "IF", "WOULD", "QUANTITY") or sentence.is_follow_up),
-            item.tagged("ITS") and item.tagged("of_book") and item.value[0]["share"] != EXPOSURE,
-            item.tagged("ourselves") and _may_be_us(sentence, item),
-            item.tagged("peers")
-            and (has(*MOVES, "VERSUS", "COMPARE") or item.tagged("rival") or sentence.says("metric")),
-            item.value == "either" and item.tagged("comparative") and after.kind == "condition",  # Than whom?
-            item.value == "date" and item.kind == "DIM" and "possessive" in after.hints,
-            item.tagged("clipped") and not (has("measure") or (has("condition") and has("time"))),  # "VaR".
-            item.kind == "time" and scan.spans[item.first].may_be("THAN") and has("WHICH", "WHO", "HOW_MANY", "DIM"),
-            item.value == ["region"] and after.subject == "country" and after.lead <= {"IN", "OF"},  # "In France".
-            item.tagged("adjective") and item is last and first.follows("BE") and not has(*TOPICS, *QUESTION_WORDS),
-            item.kind in ("NUMBER_OF", "HOW_MANY")
-            and item.tagged("number")
-            and after.follows("FOR"),  # "A number for the banks".
-            item.kind == "TOTAL" and after.follows("AND") and after.tagged("name") and item.index > 0,
-            item.kind == "TOP" and "weighing" in first.hints | before.hints and not has("SHARE", "BOOK", "TOTAL"),
-        ]
-        sentence.doubt(item, when=any(doubts))
+def _check_subject(sentence: Sentence) -> None:
+    """Classes of the world at large, or a pronoun for nobody."""
+    first, last, has = sentence.items[0], sentence.items[-1], sentence.has
     kinds = {one.kind for one in sentence.items} - {"WHAT", "WHICH", "HOW_MANY"}
     fields = [one for one in sentence.every("DIM") if one.value in ("source", "region", "country")]
     classes = {sentence.context.family_of(one.value) for one in sentence.every("condition")}
@@ -225,39 +146,6 @@ def _check_lookalikes(sentence: Sentence) -> None:
     sentence.doubt(*fields, when=is_of_the_world and not is_ours)  # "How many countries are in Asia?"
     is_unnamed = sentence.end.follows("IT", "BE") and sentence.end.follows("WITH") and not has("condition")
     sentence.doubt(last, when=is_unnamed and not sentence.is_follow_up)
-
-
-def _moves_later(sentence: Sentence, item: Item) -> bool:
-    """In "rated BBB in December, and since downgraded" that rating is the earlier one."""
-    return any(one.subject == "rating_move" or one.kind == "entered" for one in sentence.items[item.index + 2 :])
-
-
-def _may_be_ahead(sentence: Sentence, item: Item) -> bool:
-    """At the end of March, "the second quarter" may be the coming one."""
-    latest, spans = sentence.context.contents.dates[-1], sentence.context.scan.spans[item.first : item.end]
-    whens = [span.value("DATE") for span in spans if span.may_be("DATE")]
-    is_next = any(one.month and not one.year and (one.month - one.months) % 12 == latest.month % 12 for one in whens)
-    return is_next and not any(span.may_be("RELATION", "BETWEEN", "FROM") for span in spans)
-
-
-def _may_be_us(sentence: Sentence, item: Item) -> bool:
-    """ "For all the bank"."""
-    after = sentence.after(item)
-    is_a_modifier = not sentence.is_french and not after.lead and after.kind not in ("nothing", "ONLY")
-    is_the_one = item.follows(*ARTICLES, "THAT") or sentence.before(item).kind == "TOTAL"
-    return (
-        is_the_one
-        and "indefinite" not in item.hints
-        and not (is_a_modifier or item.tagged("explicit") or sentence.has("TOP", "WHICH"))
-    )
-
-
-def _is_a_qualifier(sentence: Sentence, item: Item) -> bool:
-    """Whether it follows a noun or stands before one, so that it is not what is asked for."""
-    before, after = sentence.before(item), sentence.after(item)
-    is_after_one = (things_of(before) or before.value == [EXPOSURE]) and not item.follows("WE", "OUR", "BY", *BREAKS)
-    is_after_one = is_after_one or (before.kind == "WHO" and item.follows("BE"))
-    return bool(is_after_one or (things_of(after) and not after.lead and not sentence.is_french and item.index > 0))
 
 
 def _check_compounds(sentence: Sentence) -> None:

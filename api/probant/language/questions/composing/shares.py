@@ -33,6 +33,10 @@ def read_share(sentence: Sentence, measures: list[Item]) -> list[Json] | None:
         if not (sentence.take(*SHARES, "VERSUS", "COMPARE") or is_set_against):
             raise UnreadableError("misplaced", *tier1)
         is_beside = any(one.follows("AND", "WITH") and one.index > 0 for one in sentence.every(*SHARES))
+        said = [
+            one["ratio"][0] if "ratio" in one and not measures else one.get("share", one)
+            for one in said[: None if measures else 1]
+        ]
         return [*(said if is_beside else []), *({"ratio": [one, "tier1"]} for one in said)]
     cues = sentence.take(*SHARES)
     if not cues:
@@ -91,11 +95,7 @@ def read_share(sentence: Sentence, measures: list[Item]) -> list[Json] | None:
             said, whole = [whole], said[0]  # "What share of the exposure is provisioned?"
             sentence.doubt(cue, when=whole != EXPOSURE)
             sentence.doubt(cue, when=measures[-1].index < len(sentence.items) - 1 and part)
-        is_of_both = bool(measures) and all(one.index > measures[-1].index for one in part)
-        if is_of_both or not any(one.index > cue.index for one in sentence.find("TOTAL", "BOOK", "condition")):
-            query.where, conditions = [*query.where, *conditions], []
-        others = [one.value for one in sentence.take("condition")] if conditions else []
-        return [{"ratio": [narrowed(said[0], *conditions), narrowed(whole, *others)]}]
+        return [_ratio_of_two(sentence, cue, (said[0], whole), part)]
     if not conditions:
         sentence.doubt(cue, when=cue.kind == "RATIO" or not (query.by or sentence.has("rivals")))
         return [*said, {"share": said[0]}] if is_beside else [{"share": said[0]}, said[0]]
@@ -105,6 +105,20 @@ def read_share(sentence: Sentence, measures: list[Item]) -> list[Json] | None:
         return [{"ratio": [narrowed(whole, *conditions), narrowed(whole, sentence.use(*rest)[0].value)]}]
     ratios = [{"ratio": [narrowed(one, *conditions), one]} for one in wholes or said[:1]]
     return [*(narrowed(one, *conditions) for one in said), *ratios] if is_beside else ratios
+
+
+def _ratio_of_two(sentence: Sentence, cue: Item, pair: tuple[Json, Json], part: list[Item]) -> Json:
+    """A condition holds for both, unless the whole is said to be the total, or has a condition of its own."""
+    conditions = sorted([*part, *sentence.take("condition")], key=lambda one: one.index)
+    split = [one for one in conditions if one.subject in sentence.query.by or one.follows(*BREAKS)]
+    sides = [
+        [one.value for one in conditions if one not in split and (one.index < cue.index) == side]
+        for side in (True, False)
+    ]
+    is_own = sides[0] and (sides[1] or any(one.index > cue.index for one in sentence.find("TOTAL", "BOOK")))
+    shared = [one.value for one in split] + ([] if is_own else [*sides[0], *sides[1]])
+    sentence.query.where = [*sentence.query.where, *shared]
+    return {"ratio": [narrowed(one, *own if is_own else ()) for one, own in zip(pair, sides, strict=True)]}
 
 
 def _is_of_each_book(sentence: Sentence, cue: Item) -> bool:

@@ -10,6 +10,7 @@ from itertools import pairwise
 from probant.language.query import EXPOSURE, PARTIES, kind_of, parts_of
 from probant.language.questions.composing.nouns import UNITS, things_of
 from probant.language.questions.composing.sentence import ARTICLES, SHARES, VERBS, Item, Sentence
+from probant.language.rendering import unit_of
 
 _OF_ONE_ROW = ("median", "min", "max")
 
@@ -74,6 +75,10 @@ def _is_idle(sentence: Sentence) -> bool:
     return bool(
         any(one.get("where") in query.where for one in parts)  # A share of itself.
         or any(one.get("count") in query.by for one in parts_of(query.measures))  # One on each line.
+        or any(
+            len({unit_of(one, context.contents) for one in part.get("ratio", [])} & {"fraction", "money"}) > 1
+            for part in parts_of(query.measures)
+        )
         or (query.by == ["date"] and any("share" in one for one in query.measures))
         or ("deal" in query.by and not query.n and any(kind_of(one) in _OF_ONE_ROW for one in query.measures))
         or (

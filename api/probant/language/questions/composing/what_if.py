@@ -47,9 +47,16 @@ def read_what_if(sentence: Sentence) -> None:
         or sentence.has("DIRECTION", tag="shock")
         or (sentence.has("DIRECTION", "FACTOR") and sentence.has_link("WITH") and not sentence.has("DIM"))
     )
-    if is_edited and not sizes and sentence.has("IF", "SAME") and (conditions := sentence.find("condition")):
+    is_shocked = sentence.has("IF") or (
+        sentence.has("SAME") and (not query.where or any("where" in one for one in query.assume))
+    )
+    if is_edited and not sizes and is_shocked and (conditions := sentence.find("condition")):
         where = joined("all", [one.value for one in sentence.use(*conditions)])  # "And if only real estate were hit?"
-        query.assume = [{**one, "where": where} for one in query.assume]
+        is_added = sentence.take("TOO")
+        query.assume = [
+            {**one, "where": joined("any", [one["where"], where]) if is_added and where and "where" in one else where}
+            for one in query.assume
+        ]
         sentence.take("IF", "WOULD", "SOLO")
     if not (sizes and is_supposed):
         return _read_default(sentence)

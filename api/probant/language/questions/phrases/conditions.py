@@ -145,6 +145,9 @@ def holding(context: Context, field: Phrase) -> Phrase | None:
         span.may_be("OP", "BETWEEN", "QUANTITY", "DIRECTION", "BLANK", "KNOWN", "FACTOR") for span in after
     )
     is_shown = "definite" in context.traits(field._replace(first=field.first - 1))  # "With the provision on each".
+    is_shown = is_shown or (
+        field.first == 1 and len(after) > 1 and after[0].may_be("AND") and after[1].may_be("FIELD", "MEASURE")
+    )
     if field.value not in _HELD or is_bounded or is_shown:
         return None
     return phrase("condition", {"field": field.value, "op": ">", "value": "0"}, "holding")

@@ -207,7 +207,11 @@ def rate_of(context: Context, *parts: Phrase) -> Phrase | None:
     *fields, condition = parts
     if any(one.value != "exposure" for one in fields):
         return None
-    is_a_state = context.family_of(condition.value) in ("stage", "days_past_due") and "op" not in condition.value
+    known = context.vocabulary.fields.get(context.family_of(condition.value))
+    is_a_status = known and not known.is_built_in and "status" in known.name  # "The charge-off rate".
+    is_a_state = (
+        is_a_status or context.family_of(condition.value) in ("stage", "days_past_due")
+    ) and "op" not in condition.value
     is_a_state = is_a_state and len(condition.value.get("in", [""])) == 1 and not condition.tags
     return _measure({"ratio": [narrowed(EXPOSURE, condition.value), EXPOSURE]}) if is_a_state else None
 
