@@ -8,7 +8,7 @@ macro-paths: [macros, dbt_project/macros]
 seed-paths: [seeds, dbt_project/seeds]
 test-paths: [data_tests, dbt_project/data_tests]
 
-on-run-start: "{{ probant.check_own_project() }}{{ probant.check_tables_are_current() }}"
+on-run-start: "{{ probant.check_own_project() }}{{ probant.check_tables_are_current() }}{{ probant.prepare_spark() }}"
 
 flags:
   send_anonymous_usage_stats: false

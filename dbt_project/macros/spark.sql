@@ -44,6 +44,14 @@
 {% endmacro %}
 
 
+{# Spark 4 may run a filter that it derived from a join before that filter is ready, and fail. #}
+{% macro prepare_spark() %}
+    {% if execute and target.type == 'spark' %}
+        {% do run_query('set spark.sql.optimizer.dynamicPartitionPruning.enabled = false') %}
+    {% endif %}
+{% endmacro %}
+
+
 {# By default Spark drops decimals from a result that might not fit 38 digits, and says nothing. #}
 {% macro require_exact_decimals() %}
     {% for name, value in {
