@@ -85,6 +85,7 @@ class Vocabulary:
                 yield text, is_own, self.terminal_of(field.name), field.name
                 if truth := self.truth_of(field):
                     yield text, is_own, "CONDITION", {"where": truth}
+                    yield f"un{text}", is_own, "CONDITION", {"where": {"not": truth}}
         heads = [(name, words_of(name)) for name in self._policy.fields if not self.fields[name].is_built_in]
         for name, parts in heads:  # "Status" is `loan_status`, since every row is a loan.
             if len(parts) > 1 and parts[0] in lexicon(language).listed("prefixes"):

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from probant.language.query import EXPOSURE, PARTIES, Query
+from probant.book.release.contents import Contents
+from probant.language.query import EXPOSURE, PARTIES, Query, is_plain
 from probant.language.questions.composing.accounts import check_accounts
 from probant.language.questions.composing.analysis import read_analysis
 from probant.language.questions.composing.flows import read_flows, roll_terms
@@ -64,6 +65,8 @@ def compose(sentence: Sentence, earlier: Query | None) -> Query:
                 if sentence.after(one).kind != "TOP" and (not query.by or sentence.after(one).kind != "measure")
             )
         )
+    if query.says("having"):
+        sentence.take("APART")  # "How many groups are above 5% each?"
     for number in sentence.find("QUANTITY"):  # "Across the three entities", where there are three.
         noun = sentence.after(number)
         values = sentence.context.contents.values.get(noun.value, ()) if noun.kind == "DIM" and not noun.lead else ()
@@ -79,7 +82,7 @@ def compose(sentence: Sentence, earlier: Query | None) -> Query:
         raise UnreadableError("nothing_new", *sentence.items)
     check_accounts(sentence)
     check_warrants(sentence)
-    return _as_named(query)
+    return _as_named(query, sentence.context.contents)
 
 
 def _repeats(query: Query, earlier: Query | None) -> bool:
@@ -103,7 +106,7 @@ def _check_assumptions(sentence: Sentence) -> None:
         raise UnreadableError("no_effect", *sentence.every("measure", tag="field"))
 
 
-def _as_named(query: Query) -> Query:
+def _as_named(query: Query, contents: Contents) -> Query:
     """Two analyses have a plain intent that `plan_of` would not see: the share of the largest, and a count above."""
     if query.by or query.assume or len(query.measures) != 1:
         return query
@@ -127,5 +130,6 @@ def _as_named(query: Query) -> Query:
             and measure == {"count": test["field"]}
             and test["among"] == listing.as_analysis()
         ):
-            return replace(listing, by=[test["field"]], date=query.date)
+            listing = replace(listing, by=[test["field"]], date=query.date)
+            return listing if is_plain(listing, contents) else query
     return query

@@ -83,7 +83,7 @@ class _Account:
 
     def apart(self, _: Item) -> bool:
         """ "Each" and "separately" ask for lines, or for a measure of each."""
-        return bool(self.query.by) or any("where" in one for one in self.query.measures)
+        return bool(self.query.by) or "having" in self.keys or any("where" in one for one in self.query.measures)
 
     def measure(self, item: Item) -> bool:
         """The exposure may only say which rows, unless it is the very thing that is asked for."""

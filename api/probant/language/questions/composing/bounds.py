@@ -1,5 +1,7 @@
 """What a bound applies to: each deal, or each line's figure."""
 
+from decimal import Decimal
+
 from probant.language.query import EXPOSURE, PARTIES, Json, kind_of, narrowed
 from probant.language.questions.composing.nouns import Head, is_exposures, things_of
 from probant.language.questions.composing.sentence import JOINTS, MOVES, SHARES, Item, Sentence, UnreadableError
@@ -116,6 +118,15 @@ def _read_bare(sentence: Sentence, item: Item) -> None:
         item.become("bound", Bound(earlier[0][1], item.value))
 
 
+def _scaled_as_before(sentence: Sentence, item: Item, test: Json) -> Json:
+    """After "above 25m", "and above 50?" is likely in millions too."""
+    tests = [*sentence.query.having, *(one for one in sentence.query.where if one.get("field") == "exposure")]
+    digits = max((Decimal(one["value"]).adjusted() for one in tests if "value" in one), default=0)
+    if digits < len("000"):
+        raise UnreadableError("no_scale", item)
+    return test | {key: f"{Decimal(test[key]).scaleb(digits // 3 * 3):f}" for key in ("value", "to") if key in test}
+
+
 def _attach(sentence: Sentence, item: Item) -> None:
     """A bound that stands apart is on the last measure before it whose unit it has, or else on the earlier plan's."""
     said = [one for one in reversed(sentence.find("measure")) if one.index < item.index and not one.tagged("count")]
@@ -150,7 +161,7 @@ def _attach(sentence: Sentence, item: Item) -> None:
             and unit_of(measure, sentence.context.contents) == "money"
         )
         if is_small and sentence.is_follow_up:
-            raise UnreadableError("no_scale", item)
+            test = _scaled_as_before(sentence, item, test)
         sentence.doubt(item, when=is_likely or is_small or (not noun and measure in guessed))
         name = measure[kind_of(measure)]
         is_a_field = (

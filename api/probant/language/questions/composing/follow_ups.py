@@ -3,7 +3,7 @@
 import json
 from dataclasses import replace
 
-from probant.language.query import EXPOSURE, Json, Query, kind_of
+from probant.language.query import EXPOSURE, Json, Query, conjuncts, joined, kind_of
 from probant.language.questions.composing.nouns import UNITS, Head
 from probant.language.questions.composing.sentence import (
     BREAKS,
@@ -157,7 +157,15 @@ def edit_measures(sentence: Sentence, said: list[Json], head: Head | None, *, is
             None,
         )
         if tested and old and "count" in old[0] and tested["among"].keys() <= {"measures", "having", "where", "by"}:
-            query.where, query.having = [one for one in query.where if one is not tested], tested["among"]["having"]
+            query.where, query.having = (
+                conjuncts(
+                    joined(
+                        "all",
+                        [*(one for one in query.where if one is not tested), *conjuncts(tested["among"].get("where"))],
+                    )
+                ),
+                tested["among"]["having"],
+            )
             return list(tested["among"]["measures"])  # After "how many are above...", "which?"
         is_spent = old and "count" in old[0] and (is_money or head is not None)
         return [EXPOSURE] if is_spent or not old else old

@@ -113,6 +113,7 @@ def _join_neighbours(sentence: Sentence, second: Item) -> None:
         for one in (first, second)
     )
     is_listed = second.follows("AND") and second.lead & PREPOSITIONS <= first.lead and not second.follows("BE", "HAVE")
+    are_both_required = first.tagged("explicit") and second.tagged("explicit") and not second.follows(*PREPOSITIONS)
     if second.follows("OR"):  # In "French banks or USD loans" it is not clear what "or" joins.
         is_clear = not outer or (
             all(one.tagged(*_NOUNS) for one in outer) and not (first.tagged(*_NOUNS) or second.tagged(*_NOUNS))
@@ -122,9 +123,8 @@ def _join_neighbours(sentence: Sentence, second: Item) -> None:
     elif versus:
         sentence.doubt(*sentence.use(versus), when=not all(one.tagged(*_NOUNS) for one in outer))
         _join(first, second, is_apart=True)
-    elif is_listed and are_targets:
-        sentence.doubt(second)
-        _join(first, second, is_apart=bool(sentence.either(second)))
+    elif is_listed and are_targets and not are_both_required and (way := sentence.either(second, 3)) < 2:
+        _join(first, second, is_apart=bool(way))
 
 
 def _join(first: Item, second: Item, *, is_apart: bool) -> None:

@@ -27,6 +27,8 @@ def read_fields(sentence: Sentence, head: Head | None) -> list[str]:
         elif not item.is_used and not (head and item is head.item):
             found = _fields_of(sentence, item)
             fields, item.is_used = fields + (found or []), found is not None
+    listed = [one["field"] for one in sentence.query.where if len(one.get("in", ())) > 1]
+    fields += listed[:1] if [one.kind for one in sentence.items] == ["APART"] else []  # "Separately".
     moved = [name for name in (*fields, head and head.field) if name in ("stage", "rating")]
     if moved and sentence.take("MIGRATION"):
         fields = [f"{moved[0]}_before", str(moved[0]), *fields]
@@ -173,7 +175,7 @@ def _unit_alone(sentence: Sentence, item: Item) -> list[str] | None:
         if item.value == "deal"
         else item.follows("DET") and not sentence.has("condition", "test", "scope")
     )
-    if not sentence.is_follow_up and (
+    if not (sentence.is_follow_up or sentence.has("TOP")) and (
         before.kind == "THOSE"
         or (is_pointed_at and not is_plural and (item.value != "deal" or _is_one_deal(sentence, item)))
     ):

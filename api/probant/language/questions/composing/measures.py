@@ -46,8 +46,7 @@ def read_measures(sentence: Sentence) -> list[Item]:
         beside = (sentence.before(item), sentence.after(item))
         is_a_carrier = (
             others
-            and sentence.has("SHARE")
-            and others[0].index < item.index
+            and any(one.index < others[0].index < item.index for one in sentence.every("SHARE"))
             and sentence.between(others[0], item) & VERBS
         )
         if item.value == [EXPOSURE] and is_a_carrier and any(one.kind == "condition" for one in beside):
@@ -115,7 +114,11 @@ def _may_divide(sentence: Sentence, amount: Item, exposure: Item) -> bool:
 
 def _read_aggregate(sentence: Sentence, cue: Item) -> None:
     """ "Average" apart from its field: "the average stage 2 PD", "le ticket moyen"."""
-    if any(one.kind == "DIM" and one.value not in UNITS for one in (sentence.after(cue), sentence.before(cue))):
+    if any(
+        one.kind == "DIM" and one.value not in UNITS
+        for one, gap in ((sentence.after(cue), False), (sentence.before(cue), cue.lead))
+        if not gap
+    ):
         return
     every = sentence.find("measure")
     fields = [one for one in every if one.tagged("field", "aggregate")]

@@ -52,6 +52,9 @@ def read_comparisons(sentence: Sentence) -> None:
     choices = sentence.find("condition", tag="OR")
     for cue in sentence.find("TOP", "DIRECTION", "MORE", tag="comparative") if choices else []:
         cue.kind = "COMPARE"  # "Which is larger, A or B?"
+        noun = sentence.after(cue)
+        if noun.kind == "DIM" and noun.tagged("plural") and not noun.lead:  # "More clients in Spain or in Italy?"
+            noun.become("measure", [{"count": noun.value}], "count")
         choices[0].tags.add("VERSUS")
 
 

@@ -120,6 +120,12 @@ def _counted(sentence: Sentence, cue: Item, noun: Item | None) -> str:
     if things and not noun:
         sentence.use(*(item for item in things if item.kind == "measure"))
         return "deal"
+    sentence.doubt(
+        cue,
+        when=not noun
+        and sentence.after(cue).kind == "measure"
+        and not sentence.after(cue).follows(*JOINTS, "HAVE", "WITH"),
+    )
     nouns = [one for one in sentence.find("DIM", "condition") if things_of(one) in UNITS]
     if noun := noun or next((one for one in nouns if one.index < cue.index or cue.kind == "HOW_MANY"), None):
         noun.is_used = noun.kind == "DIM"
@@ -240,7 +246,9 @@ def _is_a_trait_of(sentence: Sentence, trait: Item | None, noun: Item) -> bool:
     return not (
         is_ranked_itself
         or "by" in between
-        or (trait.value in PARTIES and (noun.tagged("plural") or things_of(noun) != "deal"))
+        or (
+            trait.value in PARTIES and ((noun.tagged("plural") and trait.tagged("plural")) or things_of(noun) != "deal")
+        )
     )
 
 
@@ -250,7 +258,7 @@ def _listed_noun(sentence: Sentence) -> Head | None:
     is_several = (
         sentence.query.by
         or len(sentence.every("by", "DIM")) > len(sentence.every("DIM", tag="plural")[:1])
-        or any(one.tagged("AND", "COMMA") for one in sentence.items)
+        or any(one.tagged("AND", "COMMA", "VERSUS") for one in sentence.items)
     )
     are_their_own = _asks_for_own_numbers(sentence) and any(one.kind == "DIM" for one in nouns)
     if are_their_own:
@@ -351,13 +359,35 @@ def _is_listed_unasked(sentence: Sentence, noun: Item) -> bool:
 def _asked_by(sentence: Sentence, cue: Item) -> Head | None:
     after = sentence.after(cue)
     noun = None if after.follows(*BREAKS - {"COLON"}) else noun_from(sentence, after.index)
+    owners = [
+        one
+        for one in sentence.find("DIM", tag="plural")
+        if one.value in UNITS and one is not noun and one.follows("OF")
+    ]
+    if (
+        cue.kind == "LIST"
+        and noun
+        and owners
+        and noun.kind == "DIM"
+        and not noun.tagged("plural")
+        and not sentence.has("TOP")
+    ):
+        return Head(owners[0].value, owners[0], True)  # "List the rating of the loans".
     if after.kind == "MEMBERS":
         return Head("counterparty", cue, True)
     if cue.kind == "WHO":
         if [one.value for one in sentence.find("by")] == [["group"]] and not noun:
             return Head("group", cue, True)
         options = [one for one in sentence.find("condition") if one.subject and one.tagged("OR", "AND")]
-        if options and not noun and sentence.has("TOP") and (sentence.has("BETWEEN") or options[0].follows(*BREAKS)):
+        if (
+            options
+            and not noun
+            and sentence.has("TOP")
+            and (
+                sentence.has("BETWEEN")
+                or (options[0].tagged("OR") and (options[0].follows(*BREAKS) or not options[0].index))
+            )
+        ):
             return Head(str(options[0].subject), cue, True)  # "Entre Paris et Milan, qui a le plus ?"
         lines = sentence.query.by[-1:]  # After "by entity", "who grew most?" may be which of them.
         if lines and lines[0] not in (*UNITS, "date") and not noun and sentence.has("TOP") and not sentence.either(cue):
@@ -379,7 +409,7 @@ def _asked_by(sentence: Sentence, cue: Item) -> Head | None:
         is_a_split = noun.kind != "DIM" and after.lead and sentence.find("by") and not sentence.find("TOP")
         return (
             None
-            if is_a_figure or is_a_split or (is_a_modifier and not sentence.find("TOP"))
+            if is_a_figure or is_a_split or (is_a_modifier and (following.kind == "SIZE" or not sentence.find("TOP")))
             else Head(str(things_of(noun)), noun, True)
         )
     options = [one for one in sentence.find("condition") if one.subject and one.tagged("AND", "OR", "VERSUS")]

@@ -115,7 +115,13 @@ def _read_one(sentence: Sentence, item: Item, *, is_series: bool, is_a_move: boo
         )
         sentence.doubt(item, when=is_averaged or (when.months == 12 and not when.use))  # It may be meant over time.
         is_just_ahead = not when.year and when.month == latest.month % 12 + 1 and when.use != "last_year"
-        sentence.doubt(item, when=is_just_ahead and not sentence.has_link("past"))  # Next month, or a year ago?
+        sentence.doubt(
+            item,
+            when=is_just_ahead
+            and not (
+                sentence.has_link("past") or {"last", "dernier"} & set(sentence.context.scan.text.lower().split())
+            ),
+        )  # Next month, or a year ago?
         day = _point(sentence, item)
         is_compared = is_a_move and (when.use == "date_before" or (when.window and not sentence.is_follow_up))
         query.since, query.date = (

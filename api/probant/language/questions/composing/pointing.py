@@ -68,6 +68,9 @@ def _go_on(sentence: Sentence, earlier: Query) -> None:
     sentence.use(*sentence.find("measure") if _only_narrows(sentence) else [])
     for item in sentence.find("TOTAL", tag="whole_bank") if earlier.says("entity") else []:
         item.become("every", "entity", "confounded")
+    for cue in sentence.find("INSTEAD_OF"):  # "In euros rather than per cent".
+        if sentence.after(cue).kind in SHARES:
+            sentence.after(cue).kind = "unit"
     if earlier.says("counterparty") and [one.value for one in sentence.items if one.kind != "ABOUT"] == ["group"]:
         sentence.items[-1].kind = "GROUP_LEVEL"  # "And the group?"
 

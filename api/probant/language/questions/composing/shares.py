@@ -42,7 +42,17 @@ def read_share(sentence: Sentence, measures: list[Item]) -> list[Json] | None:
     if not cues:
         return None
     cue, whole = cues[0], said[-1]
-    if cue.kind == "AS_SHARE" and cue.index == 0 and len(measures) == 1 and query.measures[:1] not in ([], said):
+    is_of_theirs = (
+        cue.kind == "SHARE"
+        and said == [EXPOSURE]
+        and not sentence.has("condition")
+        and "sum" in [*query.measures, {}][0]
+    )
+    if (
+        (is_of_theirs or (cue.kind == "AS_SHARE" and cue.index == 0))
+        and len(measures) == 1
+        and query.measures[:1] not in ([], said)
+    ):
         said = [query.measures[0], whole]  # After provisions, "as a share of exposure?"
     later = sentence.items[cue.index + 1 :]
     if cue.kind == "AS_SHARE" and len(measures) == 1 and measures[0].index < cue.index and whole != EXPOSURE:
@@ -65,11 +75,14 @@ def read_share(sentence: Sentence, measures: list[Item]) -> list[Json] | None:
         part = [
             one for one in part if one.tagged("closed") or one.subject not in (None, *query.by)
         ]  # "The EU's share by country".
+    is_beside = (cue.follows("AND", "WITH") and cue.index > 0) or (cue.follows("WITH") and bool(query.by))
     conditions = [item.value for item in sentence.use(*part)]
     if conditions and all(one in query.where for one in conditions):  # It names the whole.
         rest = [one for one in query.where if one not in conditions]
         conditions, query.where = ([], query.where) if query.by or not rest else (rest, conditions)
         sentence.doubt(cue, when=query.by and rest and not sentence.has("THOSE"))
+    elif said[0] != whole and not is_beside:  # The earlier conditions hold for both amounts, or only for the first.
+        sentence.doubt(cue, when=query.where and sentence.has("TOTAL", "BOOK"))
     elif not part and sentence.is_follow_up and query.where and not sentence.find("by"):
         is_their_own = _is_of_each_book(sentence, cue)
         is_of_each_line = query.by and query.by != ["date"] and not is_their_own
@@ -81,7 +94,6 @@ def read_share(sentence: Sentence, measures: list[Item]) -> list[Json] | None:
             is_sure or sentence.has("SHARE", tag="plural") or not sentence.either(cue)
         )
         conditions, query.where = ([], query.where) if is_of_each_line else (query.where, [])
-    is_beside = (cue.follows("AND", "WITH") and cue.index > 0) or (cue.follows("WITH") and bool(query.by))
     if (
         conditions
         and cue.kind == "SHARE"
@@ -98,7 +110,7 @@ def read_share(sentence: Sentence, measures: list[Item]) -> list[Json] | None:
         return [_ratio_of_two(sentence, cue, (said[0], whole), part)]
     if not conditions:
         sentence.doubt(cue, when=cue.kind == "RATIO" or not (query.by or sentence.has("rivals")))
-        return [*said, {"share": said[0]}] if is_beside else [{"share": said[0]}, said[0]]
+        return [*said, {"share": said[0]}] if is_beside else [*({"share": one} for one in wholes or said[:1]), said[0]]
     if cue.kind == "RATIO" and len(rest := sentence.find("condition")) == 1 and rest[0].follows("TO", "ON", "AND"):
         noun = sentence.after(rest[0])
         whole = {"count": noun.value} if noun.kind == "DIM" and noun.value in UNITS and not measures else whole
@@ -132,7 +144,7 @@ def _counted_wholes(sentence: Sentence, cue: Item) -> list[Json]:
     """ "What share of clients are in default?" counts them. Of deals or of loans, people mean their amount as often."""
     for noun in sentence.every("DIM", "condition", tag="plural"):
         later, things = sentence.items[noun.index + 1 :], things_of(noun)
-        rest = {one.kind for one in later}
+        rest = {one.kind for one in later} | ({"condition"} if sentence.context.vocabulary.is_of_loans else set())
         is_the_whole = noun.index > cue.index and sentence.between(cue, noun) <= {"OF", "condition", *ARTICLES}
         is_the_whole = (is_the_whole or (noun.index < cue.index and sentence.items[0].follows("OF", "IN"))) and (
             "condition" in rest or (noun.kind == "DIM" and sentence.before(noun).kind == "condition")
@@ -167,6 +179,9 @@ def _part_of(sentence: Sentence, cue: Item) -> list[Item]:
     is_fronted = (
         after and opening.follows("OF", "IN", "FOR", "ON", "AT", "WITH") and not opening.follows("ASK", "VIEW", "BE")
     )
+    is_fronted = is_fronted or (
+        before and after and sentence.between(before[-1], cue) & BREAKS
+    )  # "Banks: the share in default".
     verb = next((one for one in before[1:] if one.follows(*VERBS)), None)
     if verb and not after:  # "How much of our lending is in default, as a percentage?"
         return before[before.index(verb) :]

@@ -45,7 +45,10 @@ def _weak_lines(sentence: Sentence) -> Iterator[Item]:
         is_shown = item.follows("WITH", "ITS", "AND") or has("SPLIT", "MIGRATION", "TOP")
         is_one_of_many = len({*query.by} - {"date"}) > 1 and item.value not in UNITS
         is_a_predicate = item.follows(*VERBS) and not item.follows(*ARTICLES) and before.kind in ("BOOK", "measure")
-        if not is_asked and ((is_one_of_many and not is_shown) or query.assume or is_a_predicate):
+        is_of_the_occasion = item.follows("COURTESY") and sentence.context.scan.spans[item.first - 1].may_be("OCCASION")
+        if is_of_the_occasion or (
+            not is_asked and ((is_one_of_many and not is_shown) or query.assume or is_a_predicate)
+        ):
             yield item
 
 
@@ -79,6 +82,7 @@ def _is_idle(sentence: Sentence) -> bool:
             len({unit_of(one, context.contents) for one in part.get("ratio", [])} & {"fraction", "money"}) > 1
             for part in parts_of(query.measures)
         )
+        or ("date" in query.by and len(context.contents.dates) == 1)
         or (query.by == ["date"] and any("share" in one for one in query.measures))
         or ("deal" in query.by and not query.n and any(kind_of(one) in _OF_ONE_ROW for one in query.measures))
         or (

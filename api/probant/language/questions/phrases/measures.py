@@ -198,8 +198,9 @@ def product(context: Context, *factors: Phrase) -> Phrase | None:
     return _measure({"sum": names}) if kinds[0] == "money" and set(kinds[1:]) == {"fraction"} else None
 
 
-def count(context: Context, dim: Phrase) -> Phrase:
-    return _measure({"count": dim.value}, "count")
+def count(context: Context, dim: Phrase) -> Phrase | None:
+    """In "the number of verified loans" it is the loans that are counted."""
+    return None if context.scan.spans[dim.first].may_be("CONDITION") else _measure({"count": dim.value}, "count")
 
 
 def rate_of(context: Context, *parts: Phrase) -> Phrase | None:

@@ -22,12 +22,18 @@ def trait_of(context: Context, owner: Phrase, trait: Phrase) -> Phrase | None:
 
 def dims(context: Context, first: Phrase, second: Phrase) -> Phrase | None:
     """In "by country, all products" the products are not told apart."""
-    is_lifted = context.scan.spans[second.first - 1].may_be("ALL")
+    joint, article = context.scan.spans[first.end], context.scan.spans[second.first - 1]
+    is_lifted = article.may_be("ALL") or (joint.may_be("COMMA") and article.may_be("DET"))
     return None if is_lifted else phrase("dims", first.value + second.value)
 
 
 def by(context: Context, fields: Phrase) -> Phrase:
-    return phrase("by", fields.value)
+    """ "Paid by a borrower" splits nothing."""
+    return (
+        None
+        if "indefinite" in context.traits(fields._replace(first=fields.first - 1, end=fields.first))
+        else phrase("by", fields.value)
+    )
 
 
 def each(context: Context, fields: Phrase) -> Phrase:
