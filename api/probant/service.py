@@ -3,6 +3,7 @@
 import itertools
 import logging
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -19,7 +20,7 @@ from probant.engine.request import Request
 from probant.engine.restatements.watch import RestatementWatch
 from probant.engine.steps import work_out
 from probant.engine.suggestions import suggest
-from probant.language.questions import read_question
+from probant.language.questions import detect_language, read_question
 from probant.language.words import words_in
 from probant.model.answer import Answer, Figure
 from probant.model.clearance import WHOLE_BOOK, Clearance
@@ -121,6 +122,10 @@ class Service:
         draft = self._draft(release)
         draft.question, draft.follows = question, earlier
         with draft.step("plan"):
+            if not draft.release.is_warm:
+                with ThreadPoolExecutor(1) as beside:  # DuckDB opens the book while Python reads the word lists.
+                    beside.submit(lambda: draft.release.book().doubts)  # A fault comes again where that is needed.
+                    detect_language(question)
             spoken, last = earlier.language if earlier else "en", self._last_answered(earlier)
             read = read_question(question, draft.release.contents, language=language, follows=last, spoken=spoken)
             draft.language, draft.scan, draft.plan, draft.refusal = read.language, read.scan, read.plan, read.refusal

@@ -46,7 +46,7 @@ def check_fitness(request: Request, findings: Findings) -> list[Notice]:
         return []
     slots = {"confidence": request.words.number(confidence, 2), "floor": request.words.number(floor, 2)}
     others = () if request.release.is_upgraded else findings.others  # Its stored refusals did not look at these.
-    if any(figure.status == "breach" for figure in (*findings.figures, *others)):
+    if "breach" in {*(one.status for one in findings.figures), *(one.status for one in others)}:
         return [notice(request, "low_confidence", **slots)]
     rows = {name: request.words.number(getattr(findings.overall, f"rows_{name}")) for name in ("kept", "rejected")}
     raise Refused("low_confidence", request.words.say("refusal.low_confidence", **slots, **rows))

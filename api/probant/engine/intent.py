@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
+from typing import TYPE_CHECKING
 
 from probant.book.release.release import Book
 from probant.engine.compiler.lines import Line
@@ -14,6 +15,9 @@ from probant.engine.request import Request
 from probant.engine.subjects import Subject, subject_in
 from probant.engine.verdicts import verdict_words
 from probant.model.answer import Figure, Headings, Notice
+
+if TYPE_CHECKING:
+    from probant.engine.limits.line import LimitLine
 
 STATED_ITEMS = 10
 Check = tuple[Decimal | int | None, Decimal | int | None]
@@ -27,7 +31,7 @@ class Findings:
     warnings: list[Notice] = field(default_factory=list)
     headings: Headings | None = None
     listed: dict[int, Figure] = field(default_factory=dict)  # The figures about a subject, by its number.
-    others: list[Figure] = field(default_factory=list)  # Limits beside the figures, which its subjects are over.
+    others: list["LimitLine"] = field(default_factory=list)  # Limits beside the figures, which its subjects are over.
 
     def named(self, name: str) -> list[Figure]:
         return [figure for figure in self.figures if figure.name == name]

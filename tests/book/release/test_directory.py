@@ -1,4 +1,6 @@
+from probant.book.release import kept_directory
 from probant.book.release.directory import Counterparty, Directory
+from probant.book.release.release import Release
 from probant.model.folding import fold
 
 
@@ -35,3 +37,18 @@ def test_a_past_spelling_and_id_lead_to_the_heir_and_digits_keep_their_spaces():
     found = {text: [one.key for one in directory.find(text)] for text in ("Sapin", "l", "fund 12", "Fund 1-2 S.A.")}
     assert found == {"Sapin": ["id:7"], "l": ["id:7"], "fund 12": ["name:b"], "Fund 1-2 S.A.": ["name:a"]}
     assert directory.spellings() == {"pin", "sapin sa", "fund 1 2 sa", "fund 12 sa"}
+
+
+def test_a_kept_directory_is_the_same_and_a_damaged_one_is_made_again(demo_copy, monkeypatch):
+    def everyone():
+        directory = Release.open(demo_copy).directory
+        return dict(directory.by_key), directory.letters.entries
+
+    expected = everyone()
+    monkeypatch.setattr(kept_directory, "_KEPT_FROM_BYTES", 0)
+    assert everyone() == expected
+    (path,) = (demo_copy.cache / "directory").iterdir()
+    sound, written = path.read_bytes(), path.stat().st_ino
+    assert (everyone(), path.stat().st_ino) == (expected, written)
+    path.write_bytes(sound.replace(b"e", b"a"))
+    assert (everyone(), path.read_bytes()) == (expected, sound)

@@ -17,6 +17,7 @@ class Directory:
         counterparties: CounterpartyColumns | Iterable[Counterparty],
         past: Iterable[Counterparty] = (),
         dates_of: Callable[[], dict[str, set[object]]] = dict,
+        letters: Index | None = None,
     ) -> None:
         """`past` holds those whose key the latest book lacks, last seen first. `dates_of` tells when keys occur."""
         self._dates_of = cache(dates_of)
@@ -25,6 +26,8 @@ class Directory:
             if isinstance(counterparties, CounterpartyColumns)
             else CounterpartyColumns.of(counterparties)
         )
+        if letters:
+            self.letters = letters
         self.former_keys: dict[str, list[str]] = {}
         self._heirs: dict[str, Counterparty] = {}
         for counterparty in past:
@@ -48,7 +51,7 @@ class Directory:
     @cached_property
     def letters(self) -> Index:
         """Every spelling without its spaces, which tells cheaply where a name may be."""
-        return Index(CELL_END.join(self.by_key.spellings).replace(" ", "").split(CELL_END), "|")
+        return letters_of(self.by_key)
 
     def spellings(self) -> set[str]:
         return set("|".join(self.by_key.spellings).split("|")) - {""}
@@ -133,7 +136,11 @@ class Directory:
 
     @cached_property
     def _ids(self) -> Index:
-        return Index(map(str.upper, self.by_key.ids), ID_END)
+        return Index.of(map(str.upper, self.by_key.ids), ID_END)
+
+
+def letters_of(people: CounterpartyColumns) -> Index:
+    return Index.of(CELL_END.join(people.spellings).replace(" ", "").split(CELL_END), "|")
 
 
 def _lei(one: Counterparty) -> str | None:

@@ -77,14 +77,16 @@ class CounterpartyColumns(Mapping[str, Counterparty]):
 class Index:
     """The places in a roll of each text. One sorted list is far quicker to make than a dictionary of lists."""
 
-    def __init__(self, cells: Iterable[str], separator: str) -> None:
-        self._entries = [
-            f"{text}{CELL_END}{place}" for place, cell in enumerate(cells) if cell for text in cell.split(separator)
-        ]
-        self._entries.sort()
+    def __init__(self, entries: list[str]) -> None:
+        self.entries = entries
+
+    @classmethod
+    def of(cls, cells: Iterable[str], separator: str) -> "Index":
+        texts = ((place, text) for place, cell in enumerate(cells) if cell for text in cell.split(separator))
+        return cls(sorted(f"{text}{CELL_END}{place}" for place, text in texts))
 
     def places(self, text: str) -> list[int]:
-        entries = self._entries[slice(*self._span(text))] if text else []
+        entries = self.entries[slice(*self._span(text))] if text else []
         return sorted({int(entry.rpartition(CELL_END)[2]) for entry in entries})
 
     def count(self, text: str) -> int:
@@ -92,11 +94,11 @@ class Index:
         return end - start
 
     def _span(self, text: str) -> tuple[int, int]:
-        return bisect_left(self._entries, text + CELL_END), bisect_left(self._entries, text + ID_END)
+        return bisect_left(self.entries, text + CELL_END), bisect_left(self.entries, text + ID_END)
 
     def has_one_beginning(self, text: str) -> bool:
-        place = bisect_left(self._entries, text)
-        return place < len(self._entries) and self._entries[place].startswith(text)
+        place = bisect_left(self.entries, text)
+        return place < len(self.entries) and self.entries[place].startswith(text)
 
     def add(self, text: str, place: int) -> None:
-        insort(self._entries, f"{text}{CELL_END}{place}")
+        insort(self.entries, f"{text}{CELL_END}{place}")

@@ -15,6 +15,7 @@ from probant.book.duck import connect, literal, parquet
 from probant.book.release.contents import Contents
 from probant.book.release.directory import Directory
 from probant.book.release.gold import select_gold
+from probant.book.release.kept_directory import kept_directory
 from probant.book.release.manifest import FORMAT, BookEntry, Manifest
 from probant.book.release.name_index import CELL_END, ID_END, CounterpartyColumns
 from probant.book.release.registry import NoReleaseError, current_id, read_manifest, upgraded_entry
@@ -238,18 +239,21 @@ class Release:
             qualify book_date = max(book_date) over (partition by counterparty_key)
         )"""
 
-        def columns(people: str, parents: str) -> CounterpartyColumns:
+        def gather(people: str = latest, parents: str = latest) -> str:
             query = _COLUMNS_OF_PEOPLE.format(people=people, parents=parents)
             with self._lock, self.connection.cursor() as cursor:
-                return CounterpartyColumns(cursor.execute(query).fetchall()[0][0] or "")
+                return str(cursor.execute(query).fetchall()[0][0] or "")
 
         def dates_of() -> dict[str, set[object]]:
             with self._lock, self.connection.cursor() as cursor:
                 found = cursor.execute(f"select counterparty_key, list(book_date) from {table} group by 1").fetchall()
             return {key: set(dates) for key, dates in found}
 
-        gone = columns(past, table).values() if self.dates[1:] else ()
-        return Directory(columns(latest, latest), gone, dates_of)
+        gone = CounterpartyColumns(gather(past, table)).values() if self.dates[1:] else ()
+        if self.clearance.is_limited or self.is_from_rows:
+            return Directory(CounterpartyColumns(gather()), gone, dates_of)
+        present, letters = kept_directory(self.workspace.cache, self.manifest.books[self.dates[-1]], gather)
+        return Directory(present, gone, dates_of, letters)
 
     def may_name(self, plan: Plan) -> bool:
         """Whether a plan that somebody else wrote may be shown to whoever this is open for."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
+from functools import cached_property
 from typing import Any, Self
 
 from probant.engine.compiler.lines import Ends
@@ -49,7 +50,7 @@ class LimitLine:
         part, whole = (self.limit, self.ends.value) if self.is_floor else (self.ends.value, self.limit)
         return None if self.fault or whole <= 0 else (part / whole).quantize(Decimal("1e-9"), ROUND_HALF_UP)
 
-    @property
+    @cached_property
     def rank(self) -> tuple[int, Decimal]:
         """The worst comes first."""
         return WORST_FIRST.index(self.status), -(self.utilisation or Decimal(0))

@@ -11,7 +11,7 @@ from probant.engine.limits.wording import sentence, title
 from probant.engine.notices import notice
 from probant.engine.request import LIST_LENGTH, Request
 from probant.model.analysis import In
-from probant.model.answer import Figure, Notice
+from probant.model.answer import Notice
 from probant.model.fields import PARTIES
 from probant.model.policy.limit_rules import BUILT_IN_RULES, LEGAL
 
@@ -28,7 +28,7 @@ def mark_excesses(request: Request, findings: Findings) -> None:
                 over[line.number].excess = mark
 
 
-def find(request: Request, findings: Findings) -> list[Figure]:
+def find(request: Request, findings: Findings) -> list[LimitLine]:
     """Of those whom the answer judges. Asked who is over the limit, of the whole book, open verdicts on rules too."""
     is_of_all = request.plan.intent == "limit_breaches"
     if not (is_of_all or (request.plan.intent == "limits" and request.subjects) or _judged(request, findings)):
@@ -36,26 +36,23 @@ def find(request: Request, findings: Findings) -> list[Figure]:
     lines = _of_all(request) if is_of_all else _of_subjects(request, findings)
     told = set(_told(request, findings))
     left = [one for one in lines if (one.rule, one.party if not one.own else tuple(one.keys.items())) not in told]
-    return [one.figure(request) for one in sorted(left, key=lambda one: one.rank)]
+    return sorted(left, key=lambda one: one.rank)
 
 
-def notices_on(request: Request, others: list[Figure]) -> list[Notice]:
-    names = [title(request.words, one) for one in others if one.status == "breach"]
-    listed = names[:LIST_LENGTH] + [request.words.say("format.others")] * (len(names) > LIST_LENGTH)
-    return (
-        [notice(request, "other_breach", len(names), names=request.words.say("analysis.joint").join(listed))]
-        if names
-        else []
-    )
+def notices_on(request: Request, others: list[LimitLine]) -> list[Notice]:
+    over, words = [one for one in others if one.status == "breach"], request.words
+    names = [title(words, one.figure(request)) for one in over[:LIST_LENGTH]]
+    names += [words.say("format.others")] * (len(over) > LIST_LENGTH)
+    return [notice(request, "other_breach", len(over), names=words.say("analysis.joint").join(names))] if over else []
 
 
-def sentences_on(request: Request, others: list[Figure]) -> Iterator[str]:
+def sentences_on(request: Request, others: list[LimitLine]) -> Iterator[str]:
     """A ranking leaves them to its warning."""
     if request.subjects or request.plan.intent == "limit_breaches":
         for status in ("breach", "undetermined"):
             if found := [one for one in others if one.status == status]:
                 yield request.words.counted(f"limits.other_{status}", len(found))
-                yield from (sentence(request.words, one) for one in found[:STATED_ITEMS])
+                yield from (sentence(request.words, one.figure(request)) for one in found[:STATED_ITEMS])
                 yield from [request.words.say("limits.see_all")] * (len(found) > STATED_ITEMS)
 
 

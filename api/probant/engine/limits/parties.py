@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from probant.book.release.release import Book
+from probant.book.release.release import Book, Row
 from probant.engine.compiler.lines import Ends
 from probant.engine.compiler.queries import remembered, run
 from probant.engine.compiler.scope import Scope
@@ -28,8 +28,13 @@ def party_lines(
     """The worst first. A group of one is its counterparty again, so it is left out unless its verdict differs."""
     chosen = None if numbers is None else tuple(sorted(numbers))
     arguments = {"scope": scope, "numbers": chosen, "listed": listed, "with_lone_groups": with_lone_groups}
+    rows = run(book, "party_lines", rule=rule, n=most, **arguments)
+    return list(book.remember(("lines of parties", rule, most, *arguments.items()), lambda: _lines(book, rule, rows)))
+
+
+def _lines(book: Book, rule: str, rows: list[Row]) -> list[LimitLine]:
     lines = []
-    for row in run(book, "party_lines", rule=rule, n=most, **arguments):
+    for row in rows:
         key = book.release.contents.directory.bearer_of(row["counterparty_key"]).key
         lines.append(
             LimitLine(
