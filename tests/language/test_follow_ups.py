@@ -1,7 +1,7 @@
 """For each kind of follow-up: the earlier question, the follow-up, and what it means in full. Model-labelled."""
 
 import pytest
-from tests.language.books import BOOK, plan_of
+from tests.language.books import BOOK, CREDIT, plan_of
 
 from probant.language.questions import read_question
 
@@ -120,3 +120,10 @@ def test_both_readings_are_offered(question):
     assert refusal.code == "ambiguous"
     meant = [plan_of("Olmeda loans by sector in February"), plan_of("Exposure by sector")]
     assert [one.plan for one in refusal.choices] == meant
+
+
+@pytest.mark.parametrize("question", ["And as a share of exposure?", "Ça fait quel % de leur encours ?"])
+def test_a_ratio_to_another_amount_keeps_the_conditions(question):
+    meant = plan_of("Ratio of provisions to exposure on deals in stage 3", book=CREDIT)
+    assert plan_of(question, "Provisions in stage 3", book=CREDIT) == meant
+    assert "where" in meant

@@ -82,7 +82,11 @@ def _join_rivals(sentence: Sentence, first: Item, second: Item) -> bool:
     narrows = is_a_range or is_negative or "but" in second.hints or ("measure" in between and not is_alike)
     if narrows and "VERSUS" not in between and negated(second.value) not in own:
         return False
+    if "THOSE" in between and any(one.index < first.index for one in sentence.find("RATIO")):
+        return False  # "Le rapport entre l'encours des banques et celui des entreprises".
     inside = sentence.items[first.index + 1 : second.index]
+    is_said_of_it = "time" in between and second.follows("AND") and second.follows("BE", "HAVE")
+    sentence.doubt(second, when=is_said_of_it)  # "In stage 2 in June and are in stage 1": each has its own date.
     values = [one.value for one in sentence.every("condition")]
     sentence.doubt(
         *(one for one in inside if one.kind == "condition" and not one.is_used and values.count(one.value) < 2)

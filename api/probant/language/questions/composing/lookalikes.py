@@ -214,6 +214,10 @@ def _another_role(sentence: Sentence, before: Item, item: Item, after: Item) -> 
     yield item.kind == "NEW" and item.follows("IN") and has(*SHARES)
     yield item.kind == "DIRECTION" and is_about_a_state and has("WHO", "WHICH") and not has("measure", "QUANTITY")
     yield item.kind == "DIRECTION" and item.tagged("comparative") and not is_timed  # Higher than what?
+    is_then = (
+        after.kind == "time" and after.lead == {"IN"} and (before.kind == "DIM" or len(sentence.every("time")) > 1)
+    )
+    yield item.kind == "DIRECTION" and item.tagged("comparative") and is_then  # What was higher in June has fallen.
     yield item.value == "either" and item.tagged("comparative") and after.kind == "condition"  # Than whom?
     yield item.kind == "TOP" and "indefinite" in item.hints and not item.tagged("bare")  # "Un gros contrat".
     yield item.kind == "TOP" and "weighing" in first.hints | before.hints and not has("SHARE", "BOOK", "TOTAL")

@@ -167,6 +167,9 @@ def _combien_counts(sentence: Sentence, cue: Item, noun: Item | None) -> bool:
 
 
 def find_head(sentence: Sentence) -> Head | None:
+    is_one_figure = any(sentence.before(one).kind == "ONLY" for one in sentence.find("TOTAL"))  # "Just the total".
+    if is_one_figure and not sentence.has("TOP", "bound") and all(one.value == "deal" for one in sentence.every("DIM")):
+        return None
     asked = (_asked_by(sentence, cue) for cue in sentence.find("WHO", "WHICH", "LIST", "WHAT"))
     head, ranked = next(filter(None, asked), None), _ranked_noun(sentence)
     if ranked and _is_a_trait_of(sentence, head.item if head else _opening_noun(sentence), ranked):
@@ -405,6 +408,9 @@ def _asked_by(sentence: Sentence, cue: Item) -> Head | None:
             cue.kind == "WHAT"
             and after.lead
             and (noun.kind != "DIM" or sentence.has("AGGREGATE") or not after.lead <= ARTICLES | {"BE"})
+        )
+        is_a_figure = is_a_figure or (
+            cue.kind == "WHAT" and after.kind == "measure" and noun.tagged("plural") and sentence.has("AGGREGATE")
         )
         is_a_split = noun.kind != "DIM" and after.lead and sentence.find("by") and not sentence.find("TOP")
         return (

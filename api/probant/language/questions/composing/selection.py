@@ -86,12 +86,20 @@ def _is_the_whole(sentence: Sentence, verb: Item, condition: Item) -> bool:
     return any(verb.index <= one.index < condition.index for one in sentence.every("SHARE"))
 
 
+def _is_ranked_in(sentence: Sentence, noun: Item, measure: Item) -> bool:
+    """ "La part des RWA des dix premiers groupes en RWA"."""
+    return measure is sentence.after(noun) and measure.lead == {"IN"}
+
+
 def select_through_head(parts: Parts, picked: list[Item]) -> None:
     """Make a ranking or a test of the head's things into a condition."""
     sentence, head, rank, move = parts.sentence, parts.head, parts.ranking, parts.move
     assert head
-    others, is_counted = [one for one in parts.measures if one is not parts.key], head.item.tagged("count")
-    inner = Query(measures=parts.key.value[:1] if parts.key and parts.key.kind == "measure" else [], by=[head.field])
+    key = parts.key or next(
+        (one for one in parts.measures[1:] if rank and _is_ranked_in(sentence, head.item, one)), None
+    )
+    others, is_counted = [one for one in parts.measures if one is not key], head.item.tagged("count")
+    inner = Query(measures=key.value[:1] if key and key.kind == "measure" else [], by=[head.field])
     if is_counted and move and head.item.tagged("asking") and (move.direction or sentence.find("bound")):
         moved = [one for one in others if not one.tagged("count")]  # "How many clients saw their RWA fall?"
         parts.tests += test_of_move(sentence, move, moved[0].value[0] if moved else EXPOSURE)

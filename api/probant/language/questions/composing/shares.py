@@ -42,6 +42,7 @@ def read_share(sentence: Sentence, measures: list[Item]) -> list[Json] | None:
     if not cues:
         return None
     cue, whole = cues[0], said[-1]
+    opens_it = all(one.kind in ("time", "SAME", "ABOUT") for one in sentence.items[: cue.index])
     is_of_theirs = (
         cue.kind == "SHARE"
         and said == [EXPOSURE]
@@ -49,7 +50,7 @@ def read_share(sentence: Sentence, measures: list[Item]) -> list[Json] | None:
         and "sum" in [*query.measures, {}][0]
     )
     if (
-        (is_of_theirs or (cue.kind == "AS_SHARE" and cue.index == 0))
+        (is_of_theirs or (cue.kind == "AS_SHARE" and opens_it))
         and len(measures) == 1
         and query.measures[:1] not in ([], said)
     ):
@@ -111,10 +112,10 @@ def read_share(sentence: Sentence, measures: list[Item]) -> list[Json] | None:
     if not conditions:
         sentence.doubt(cue, when=cue.kind == "RATIO" or not (query.by or sentence.has("rivals")))
         return [*said, {"share": said[0]}] if is_beside else [*({"share": one} for one in wholes or said[:1]), said[0]]
-    if cue.kind == "RATIO" and len(rest := sentence.find("condition")) == 1 and rest[0].follows("TO", "ON", "AND"):
-        noun = sentence.after(rest[0])
+    if cue.kind == "RATIO" and len(other := sentence.find("condition")) == 1 and other[0].follows("TO", "ON", "AND"):
+        noun = sentence.after(other[0])
         whole = {"count": noun.value} if noun.kind == "DIM" and noun.value in UNITS and not measures else whole
-        return [{"ratio": [narrowed(whole, *conditions), narrowed(whole, sentence.use(*rest)[0].value)]}]
+        return [{"ratio": [narrowed(whole, *conditions), narrowed(whole, sentence.use(*other)[0].value)]}]
     ratios = [{"ratio": [narrowed(one, *conditions), one]} for one in wholes or said[:1]]
     return [*(narrowed(one, *conditions) for one in said), *ratios] if is_beside else ratios
 
@@ -165,6 +166,8 @@ def _part_of(sentence: Sentence, cue: Item) -> list[Item]:
     before, after = ([one for one in conditions if (one.index < cue.index) == side] for side in (True, False))
     if picked := [one for one in conditions if one.tagged("part")]:
         return picked
+    if after and sentence.has("COMPARE"):  # "Compare Paris and Milan on the share in stage 2".
+        before = [one for one in before if one.subject not in sentence.query.by]
     if sentence.after(cue).tagged("each"):  # "The share of each country in stage 3".
         is_within_each = before and all(_is_a_state(sentence, one) for one in before) and not sentence.has("SPLIT")
         is_sure = "within" in sentence.after(cue).tags  # "Stage 2, as a percentage in each industry".
@@ -179,9 +182,8 @@ def _part_of(sentence: Sentence, cue: Item) -> list[Item]:
     is_fronted = (
         after and opening.follows("OF", "IN", "FOR", "ON", "AT", "WITH") and not opening.follows("ASK", "VIEW", "BE")
     )
-    is_fronted = is_fronted or (
-        before and after and sentence.between(before[-1], cue) & BREAKS
-    )  # "Banks: the share in default".
+    if before and after and cue.kind != "AS_SHARE":  # "Banks: the share in default".
+        is_fronted = is_fronted or bool(sentence.between(before[-1], cue) & BREAKS)
     verb = next((one for one in before[1:] if one.follows(*VERBS)), None)
     if verb and not after:  # "How much of our lending is in default, as a percentage?"
         return before[before.index(verb) :]

@@ -62,10 +62,10 @@ def read_what_if(sentence: Sentence) -> None:
         return _read_default(sentence)
     assumed = [_assumption(sentence, size, _clause(sentence, size, sizes)) for size in sizes]
     sentence.doubt(*sizes[1:], when=any(one.get("where", {}).get("field", "currency") != "currency" for one in assumed))
-    is_added = is_edited and (
+    is_on_top = is_edited and (
         sentence.take("TOO") or (assumed[0].get("field") != query.assume[0].get("field") and sentence.either(sizes[0]))
     )
-    query.assume = [*query.assume, *assumed] if is_added else assumed
+    query.assume = [*query.assume, *assumed] if is_on_top else assumed
     sentence.take("IF", "WOULD", "AGAINST_EURO", "LOSS", "LEFT", *MOVES)
     sentence.take("MORE", tag="after")
     sentence.use(*(one for one in sentence.find("NEW") if sentence.after(one).kind in ("TOTAL", "SIZE", "measure")))

@@ -27,13 +27,10 @@ def dims(context: Context, first: Phrase, second: Phrase) -> Phrase | None:
     return None if is_lifted else phrase("dims", first.value + second.value)
 
 
-def by(context: Context, fields: Phrase) -> Phrase:
+def by(context: Context, fields: Phrase) -> Phrase | None:
     """ "Paid by a borrower" splits nothing."""
-    return (
-        None
-        if "indefinite" in context.traits(fields._replace(first=fields.first - 1, end=fields.first))
-        else phrase("by", fields.value)
-    )
+    article = fields._replace(first=fields.first - 1, end=fields.first)
+    return None if "indefinite" in context.traits(article) else phrase("by", fields.value)
 
 
 def each(context: Context, fields: Phrase) -> Phrase:

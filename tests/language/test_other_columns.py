@@ -1,0 +1,49 @@
+"""A retail book whose fields have only their names and a few words. Model-labelled."""
+
+import pytest
+from tests.language.books import RETAIL, plan_of, reading
+
+DEALS, EXPOSURE = {"count": "deal"}, {"sum": "exposure"}
+
+
+def equal(field, *values):
+    return {"field": field, "in": list(values)}
+
+
+def bound(field, op, value):
+    return {"field": field, "op": op, "value": value}
+
+
+MEANT = {
+    "Average income of female clients": {"measures": [{"mean": "annual_income"}], "where": equal("gender", "female")},
+    "How many loans are charged off?": {"measures": [DEALS], "where": equal("loan_status", "Charged Off")},
+    "How many loans are for debt consolidation?": {
+        "measures": [DEALS],
+        "where": equal("purpose", "debt_consolidation"),
+    },
+    "Number of loans with a credit score below 600": {"measures": [DEALS], "where": bound("credit_score", "<", "600")},
+    "Number of loans with a DTI above 30%": {"measures": [DEALS], "where": bound("dti", ">", "0.3")},
+    "Median age by district": {"measures": [{"median": "age"}], "by": ["district"]},
+    "Highest monthly payment": {"measures": [{"sum": "monthly_payment"}], "by": ["deal"], "n": 1},
+    "How many loans are verified?": {"measures": [DEALS], "where": equal("verified", "yes")},
+    "Exposure by gender and purpose": {"measures": [EXPOSURE], "by": ["gender", "purpose"]},
+}
+
+
+@pytest.mark.parametrize("question", MEANT)
+def test_a_field_needs_only_its_name(question):
+    assert plan_of(question, book=RETAIL) == {"intent": "analysis", **MEANT[question]}
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "Average salary of female clients",
+        "How many loans were repaid early?",
+        "Correlation between age and income",
+        "How many young clients are there?",
+        "Average income of the spouses",
+    ],
+)
+def test_what_the_columns_do_not_say_is_not_answered(question):
+    assert reading(question, book=RETAIL).plan is None
