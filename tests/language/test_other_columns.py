@@ -23,6 +23,10 @@ MEANT = {
     },
     "Number of loans with a credit score below 600": {"measures": [DEALS], "where": bound("credit_score", "<", "600")},
     "Number of loans with a DTI above 30%": {"measures": [DEALS], "where": bound("dti", ">", "0.3")},
+    "How many loans went to people under 30?": {"measures": [DEALS], "where": bound("age", "<", "30")},
+    "Number of loans to clients over 60 years old": {"measures": [DEALS], "where": bound("age", ">", "60")},
+    "Total amount lent for cars": {"measures": [EXPOSURE], "where": equal("purpose", "car")},
+    "Who took out the largest loan?": {"measures": [EXPOSURE], "by": ["deal"], "n": 1},
     "Median age by district": {"measures": [{"median": "age"}], "by": ["district"]},
     "Highest monthly payment": {"measures": [{"sum": "monthly_payment"}], "by": ["deal"], "n": 1},
     "How many loans are verified?": {"measures": [DEALS], "where": equal("verified", "yes")},
@@ -47,3 +51,9 @@ def test_a_field_needs_only_its_name(question):
 )
 def test_what_the_columns_do_not_say_is_not_answered(question):
     assert reading(question, book=RETAIL).plan is None
+
+
+def test_to_earn_is_to_have_an_income_where_there_is_one():
+    meant = plan_of("Average credit score of clients with an income below 30,000", book=RETAIL)
+    assert plan_of("Average credit score of clients earning less than 30,000", book=RETAIL) == meant
+    assert "annual_income" in repr(meant)

@@ -189,3 +189,18 @@ def test_a_value_of_two_fields_gives_a_choice_of_each():
         {"country": ["LU"]},
         {"field": "entity", "in": ["Luxembourg"]},
     ]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "How many clients have an exposure above 10m in each country?",
+        "Number of clients above 10m by country",
+        "Combien de clients ont plus de 10 M€ d'encours par pays ?",
+    ],
+)
+def test_a_bound_after_a_count_tests_the_things_and_not_the_lines(question):
+    plan = plan_of(question, book=CREDIT)
+    assert (plan["measures"], plan["by"], "having" in plan) == ([{"count": "counterparty"}], ["country"], False)
+    assert plan["where"]["field"] == "counterparty"
+    assert plan["where"]["among"]["having"] == [{"measure": 0, "op": ">", "value": "10000000"}]

@@ -23,7 +23,8 @@ class Vocabulary:
         self.fields, self.loaded = contents.policy.all_fields, contents.fields
         self._policy, self._directory, self._values = contents.policy, contents.directory, contents.values
         self._tables: dict[Language, tuple[Phrases, Phrases]] = {}
-        self.stand_ins = Phrases((_phrase(word), "PARAPHRASE", text) for word, text in self._policy.lexicon.items())
+        turns = dict(self._turns_of_own_fields()) | self._policy.lexicon
+        self.stand_ins = Phrases((_phrase(word), "PARAPHRASE", text) for word, text in turns.items())
 
     @cached_property
     def is_of_loans(self) -> bool:
@@ -64,6 +65,15 @@ class Vocabulary:
         values = self.values_of(field) if field.type == "category" else []
         yes = [value for value in values if fold(value) in _YES]
         return one_of(field.name, yes) if yes and all(fold(value) in _YES | _NO for value in values) else None
+
+    def _turns_of_own_fields(self) -> Iterator[tuple[str, str]]:
+        """Where there is an income, "earning over 30,000" is about it, and not about the interest rate."""
+        own = [name for name in self._policy.fields if name in self.loaded and not self.fields[name].is_built_in]
+        for names, turns in lexicon("en").file["with_a_field"].items() if own else ():
+            found = [name for name in own if words_of(name)[-1] in expand(names)]
+            for meaning, words in turns.items() if found else ():
+                if len(found) == 1 or "…" not in meaning:
+                    yield from ((word, meaning.replace("…", found[0].replace("_", " "))) for word in expand(words))
 
     def _declared(self, language: Language) -> Iterator[Entry]:
         """A built-in word yields to the language's own sense of it: "amount" is not always the exposure."""
@@ -115,7 +125,12 @@ class Vocabulary:
                     is_free = is_word and is_usual and not (is_coded and text in field.codes)
                     is_free = is_free and not (field.name == "source" and phrase in lexicon(language).phrases.senses)
                     if phrase and not phrase.isdigit():
-                        for one in (phrase, *(_other_number(phrase) if is_free else ())):
+                        short = (
+                            [f"{phrase}s"]
+                            if text.islower() and len(text) == len("car") and not field.is_built_in
+                            else []
+                        )
+                        for one in (phrase, *([*_other_number(phrase), *short] if is_free else ())):
                             yield one, "VALUE" if is_free else "CODE", (field.name, value)
 
 

@@ -11,6 +11,7 @@ from probant.language.questions.phrases.times import dated_by_term
 from probant.language.rendering import unit_of
 
 _SMALL = 1000
+_AGES = range(16, 100)
 _RATES = {"provision": "coverage_ratio"}
 
 
@@ -127,10 +128,27 @@ def _scaled_as_before(sentence: Sentence, item: Item, test: Json) -> Json:
     return test | {key: f"{Decimal(test[key]).scaleb(digits // 3 * 3):f}" for key in ("value", "to") if key in test}
 
 
+def _read_age(sentence: Sentence, item: Item) -> bool:
+    """ "Borrowers under 30", "over 60 years old", in a book that has ages."""
+    before, after, quantity = sentence.before(item), sentence.after(item), item.value.value
+    is_of_people = things_of(before) == "counterparty" or (before.kind == "condition" and not things_of(before))
+    is_bare = is_of_people and item.lead <= {"BE", "THAT"} and quantity.unit == "number" and quantity.value in _AGES
+    is_said = after.kind == "AGE" and not after.lead and quantity.unit == "years"
+    test = "age" in sentence.context.vocabulary.loaded and sentence.context.test_of(item.value, {"mean": "age"})
+    if not (test and (is_bare or is_said)):
+        return False
+    sentence.use(*[after] * is_said)
+    item.become("condition", {"field": "age", **test})
+    return True
+
+
 def _attach(sentence: Sentence, item: Item) -> None:
     """A bound that stands apart is on the last measure before it whose unit it has, or else on the earlier plan's."""
     said = [one for one in reversed(sentence.find("measure")) if one.index < item.index and not one.tagged("count")]
     before = sentence.before(item)
+    if _read_age(sentence, item):
+        sentence.doubt(item, when=said and before.kind == "condition" and sentence.after(item).kind != "AGE")
+        return
     if things_of(before) == "deal" and item.lead <= {"OF"} and item.value.value.unit in ("money", "number"):
         said = [one for one in said if one.value == [EXPOSURE]]  # "The provisions on loans above 10m".
     bounded = [measure for measure, _ in _earlier_tests(sentence)]

@@ -110,6 +110,8 @@ def read_flows(sentence: Sentence) -> None:
         since = query.since or max((day for day in dates if day < last), default=None)
         if not since or query.looks_back or "date" in query.by:
             raise UnreadableError("which_period", flow)
+        if flow.kind == "GONE" and any(name.startswith("maturity") for name in query.by):
+            raise UnreadableError("misplaced", flow)  # A run-off by maturity is still to come.
         nouns = [*map(things_of, sentence.items[: flow.index]), *(one.get("count") for one in query.measures)]
         field = flow.value if flow.kind == "flow" else next((name for name in nouns if name in PARTIES), "deal")
         sentence.doubt(

@@ -122,7 +122,7 @@ def edit_measures(sentence: Sentence, said: list[Json], head: Head | None, *, is
     if not said:
         is_edited = has("time") or (has("condition") and sentence.items[0].follows("AND"))
         is_edited = is_edited and not has("SIZE") and bool(old) and "count" not in old[0]
-        is_counted = has("condition") and has("HOW_MUCH", tag="or_many") and not has("SIZE")  # "Combien sont douteux ?"
+        is_counted = has("condition", "time") and has("HOW_MUCH", tag="or_many") and not has("SIZE")  # "Combien ?"
         is_money = any(not one.tagged("figures") for one in sentence.every("HOW_MUCH", "SIZE", "COMBINED"))
         is_money = is_money and not (has(*MOVES) or is_edited or (is_counted and bool(old) and "count" in old[0]))
         whole = sentence.context.definition_of(old[0]) if old else {}

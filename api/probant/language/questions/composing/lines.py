@@ -133,7 +133,7 @@ def _field_alone(sentence: Sentence, item: Item) -> list[str]:
         )
     )
     is_a_truth = context.vocabulary.truth_of(context.vocabulary.fields[item.value])
-    if is_a_truth and not sentence.has("SPLIT", "WHAT"):  # "Verified clients" are those that are.
+    if is_a_truth and not (sentence.has("SPLIT") or before.kind == "WHAT"):  # "Verified clients" are those that are.
         raise UnreadableError("misplaced", item)
     is_sure = item.follows("ITS") or (
         sentence.has("SPLIT", "MIGRATION")

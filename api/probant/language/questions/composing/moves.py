@@ -49,6 +49,7 @@ def read_comparisons(sentence: Sentence) -> None:
     is_a_pair = sentence.has("BETWEEN") or sentence.has("VERSUS") or sentence.has("condition", tag="VERSUS")
     for cue in sentence.find("CHANGE", tag="gap") if is_a_pair else []:
         cue.kind = "COMPARE"
+        sentence.take("BETWEEN")
     choices = sentence.find("condition", tag="OR")
     for cue in sentence.find("TOP", "DIRECTION", "MORE", tag="comparative") if choices else []:
         cue.kind = "COMPARE"  # "Which is larger, A or B?"

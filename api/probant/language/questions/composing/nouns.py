@@ -1,6 +1,6 @@
 """What a question lists, ranks or counts."""
 
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from probant.language.query import EXPOSURE, PARTIES
@@ -175,6 +175,9 @@ def find_head(sentence: Sentence) -> Head | None:
     if ranked and _is_a_trait_of(sentence, head.item if head else _opening_noun(sentence), ranked):
         sentence.doubt(ranked, when=sentence.has("AGGREGATE"))  # "Which country has the largest clients on average?"
         return Head(str(things_of(ranked)), ranked)
+    if head and head.item.kind == "WHO" and ranked and things_of(ranked) == "deal" and not ranked.tagged("plural"):
+        head.item.become("DIM", "counterparty", "naming")  # "Who has the largest loan?"
+        return Head("deal", ranked)
     if head:
         return head
     tops, tests, opening = sentence.find("TOP", "ORDER"), sentence.find(*TESTS), _opening_noun(sentence)
@@ -194,7 +197,9 @@ def find_head(sentence: Sentence) -> Head | None:
         if noun and not (opening and opening.kind == "DIM" and opening.index < cue.index):
             return Head(str(things_of(noun)), noun)
     counts = [item for item in sentence.find("measure", tag="count") if "count" in item.value[0]]
-    if counts and not tops and not sentence.find("by"):
+    held = next((one for one in sentence.find() if counts and one.index > counts[0].index), sentence.end)
+    is_tested = held.kind in TESTS and not held.follows(*BREAKS)  # It tests the things, and not their lines.
+    if counts and not tops and (is_tested or not sentence.find("by")):
         return Head(counts[0].value[0]["count"], counts[0])
     if opening and _is_listed_unasked(sentence, opening):
         if opening.tagged("naming") and any(one.get("count") == "group" for one in sentence.query.measures):
@@ -261,10 +266,10 @@ def _listed_noun(sentence: Sentence) -> Head | None:
     is_several = (
         sentence.query.by
         or len(sentence.every("by", "DIM")) > len(sentence.every("DIM", tag="plural")[:1])
-        or any(one.tagged("AND", "COMMA", "VERSUS") for one in sentence.items)
+        or any(one.tagged("AND", "COMMA", "VERSUS") or one.kind == "VERSUS" for one in sentence.items)
     )
     are_their_own = _asks_for_own_numbers(sentence) and any(one.kind == "DIM" for one in nouns)
-    if are_their_own:
+    if are_their_own or any(_is_shown_with_figures(sentence, one) for one in nouns):
         noun = next(one for one in nouns if one.kind == "DIM")
         return Head(noun.value, noun, True)
     if len(nouns) == 1 and sentence.has("APART") and not is_several:  # "The loans, with the provision for each".
@@ -293,6 +298,13 @@ def _listed_noun(sentence: Sentence) -> Head | None:
         return Head(str(things_of(nouns[0])), nouns[0])
     is_shown = nouns and ("showing" in first.hints or "every" in first.hints) and not sentence.has(tag="VERSUS")
     return Head(str(things_of(nouns[0])), nouns[0]) if is_shown and not sentence.either(nouns[0]) else None
+
+
+def _is_shown_with_figures(sentence: Sentence, noun: Item) -> bool:
+    """ "Olmeda's deals with amount and rate"."""
+    figures = sentence.every(*FIGURES)
+    are_plain = all(one.kind in ("measure", "SIZE") and one.index > noun.index for one in figures)
+    return noun.kind == "DIM" and len(figures) > 1 and are_plain and figures[0].follows("WITH")
 
 
 def _owes(sentence: Sentence, deals: Item, party: Item) -> bool:
@@ -392,6 +404,10 @@ def _asked_by(sentence: Sentence, cue: Item) -> Head | None:
             )
         ):
             return Head(str(options[0].subject), cue, True)  # "Entre Paris et Milan, qui a le plus ?"
+        named = [one for one in sentence.find("condition") if one.subject and not noun and sentence.has("TOP")]
+        for first, second in pairwise(named):  # "Who has the most, French clients or Spanish clients?"
+            if first.subject == second.subject and first.follows(*BREAKS) and second.follows("OR"):
+                return Head(str(first.subject), cue, True)
         lines = sentence.query.by[-1:]  # After "by entity", "who grew most?" may be which of them.
         if lines and lines[0] not in (*UNITS, "date") and not noun and sentence.has("TOP") and not sentence.either(cue):
             return Head(lines[0], cue, True)

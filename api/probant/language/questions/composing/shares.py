@@ -33,6 +33,7 @@ def read_share(sentence: Sentence, measures: list[Item]) -> list[Json] | None:
         if not (sentence.take(*SHARES, "VERSUS", "COMPARE") or is_set_against):
             raise UnreadableError("misplaced", *tier1)
         is_beside = any(one.follows("AND", "WITH") and one.index > 0 for one in sentence.every(*SHARES))
+        is_beside = is_beside or any(one.follows("AND") and one.index > 0 for one in sentence.every("WHAT", "HOW_MUCH"))
         said = [
             one["ratio"][0] if "ratio" in one and not measures else one.get("share", one)
             for one in said[: None if measures else 1]
@@ -150,12 +151,17 @@ def _counted_wholes(sentence: Sentence, cue: Item) -> list[Json]:
         is_the_whole = (is_the_whole or (noun.index < cue.index and sentence.items[0].follows("OF", "IN"))) and (
             "condition" in rest or (noun.kind == "DIM" and sentence.before(noun).kind == "condition")
         )
-        if things in UNITS and is_the_whole and rest.isdisjoint(["BOOK", "TOTAL", "SIZE"]) and not sentence.has("TOP"):
+        is_ranked = any(one is not sentence.before(cue) for one in sentence.every("TOP"))
+        if things in UNITS and is_the_whole and rest.isdisjoint(["BOOK", "TOTAL", "SIZE"]) and not is_ranked:
             count, has_a_verb = {"count": things}, any(one.follows(*VERBS) for one in later)
             if noun.kind == "DIM":
                 return [count] if things != "deal" and has_a_verb else [count, EXPOSURE]
             return [EXPOSURE, count] if has_a_verb and not sentence.has("by", *MOVES) else []
-    return []
+    is_open = cue.tagged("percent") and not sentence.has(
+        "SIZE", "BOOK", "TOTAL", "LEND", "HOW_MUCH", "TOP", "by", *MOVES
+    )
+    is_open = is_open and sentence.context.vocabulary.is_of_loans and not sentence.is_follow_up
+    return [{"count": "deal"}, EXPOSURE] if is_open else []  # "What percentage of men are verified?"
 
 
 def _part_of(sentence: Sentence, cue: Item) -> list[Item]:

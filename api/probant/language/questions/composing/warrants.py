@@ -18,7 +18,9 @@ _OF_ONE_ROW = ("median", "min", "max")
 def check_warrants(sentence: Sentence) -> None:
     is_spelled_out = any(one.kind in ("scope", "assumption") or one.tagged("closed") for one in sentence.said)
     if sentence.query.intent == "analysis" and not is_spelled_out:
-        sentence.doubt(*_weak_lines(sentence), *_weak_measures(sentence), *_weak_conditions(sentence))
+        sentence.doubt(
+            *_weak_lines(sentence), *_weak_measures(sentence), *_weak_conditions(sentence), *_lost_amounts(sentence)
+        )
         sentence.doubt(
             *sentence.said, when=_is_idle(sentence) or _loses_the_lines(sentence) or _loses_the_part(sentence)
         )
@@ -59,6 +61,13 @@ def _weak_measures(sentence: Sentence) -> Iterator[Item]:
             yield second  # "Interest cover" is one thing, which the book does not have.
         if second.kind == "SIZE" and second.lead == {"TO"} and things_of(first):
             yield second  # "Loan to value".
+
+
+def _lost_amounts(sentence: Sentence) -> list[Item]:
+    """ "With their amounts" must give one."""
+    units = {unit_of(one, sentence.context.contents) for one in sentence.query.measures}
+    asked = [one for one in sentence.said if one.kind == "SIZE" and one.tagged("money")]
+    return asked if units.isdisjoint(["money", "fraction"]) and not sentence.query.says("exposure") else []
 
 
 def _weak_conditions(sentence: Sentence) -> Iterator[Item]:
