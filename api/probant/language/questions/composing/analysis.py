@@ -70,6 +70,10 @@ def _write_lines(parts: Parts) -> None:
     is_regrouped = head and head.field == "deal" and not rank and sentence.has("SIZE", "TOTAL") and said
     if head and is_regrouped and not sentence.either(said[0]):  # "Which loans are new? The amount by client".
         head = None
+    is_sorted_by_them = head and rank and rank.cue.kind == "ORDER" and not parts.key and not sentence.has(tag="each")
+    sentence.doubt(
+        *said, when=is_sorted_by_them and head and head.field not in parts.fields
+    )  # Only figures give an order.
     if head and head.field not in parts.fields:  # "The top 3 clients by country" are three in each.
         per = (
             [name for name in parts.fields if any(name in one.value for one in said)]

@@ -26,6 +26,9 @@ def read_bounds(sentence: Sentence, head: Head | None) -> Head | None:
     for item in sentence.find("threshold", tag="of_book"):
         _read_part(sentence, item)
     for item in sentence.find("threshold"):
+        sides = [one[kind_of(one)] for one in item.value[0].get("minus", []) if "where" not in one]
+        if len(sides) > 1 and sides[0] == sides[1]:  # "Above the average" would be each line's own average.
+            raise UnreadableError("misplaced", item)
         if _is_of_lines(sentence, item, head):
             item.kind = "test"
             continue
@@ -65,6 +68,7 @@ def _is_of_lines(sentence: Sentence, item: Item, head: Head | None) -> bool:
     named = [
         (one, head.field if head and one is head.item else one.value[-1] if one.kind == "by" else things_of(one))
         for one in sentence.items[: item.index]
+        if not (sentence.before(one).kind == "TOTAL" and sentence.after(one).kind == "SIZE")  # "A total loan amount".
     ]
     fallback = head.field if head else next(reversed(sentence.query.by), None)
     noun, things = next(((one, field) for one, field in reversed(named) if field), (None, fallback))

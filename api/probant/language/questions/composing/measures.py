@@ -25,6 +25,7 @@ def read_measures(sentence: Sentence) -> list[Item]:
         gross.tags = gross.tags & {"key"} if gross is not cover else {"key"} if sentence.has("TOP") else set()
         gross.become("measure", [{"minus": [EXPOSURE, cover.value]}])
     for item in sentence.find("measure", tag="aggregate"):
+        _read_total_beside(sentence, item)
         _read_per_party(sentence, item)
         _read_shared_aggregate(sentence, item)
         for noun in sentence.find("by_noun", tag="per"):  # "The median collateral per secured deal".
@@ -159,6 +160,22 @@ def _read_aggregate(sentence: Sentence, cue: Item) -> None:
         is_another = item.tagged("aggregate") and is_listed
         item.tags.discard("field")  # "The minimum and maximum rate" are two.
         item.become("measure", [measure, *(item.value if is_another else [])], "aggregate", *cue.tags & {"key"})
+
+
+def _read_total_beside(sentence: Sentence, item: Item) -> None:
+    """ "The total and average amount" are two figures."""
+    field = item.value[0][kind_of(item.value[0])]
+    for total in sentence.find("TOTAL", tag="sum"):
+        pairs = ((total, sentence.after(total)), (sentence.before(total), total))
+        is_beside = any(
+            second.follows("AND", "COMMA") and any(one.kind == "AGGREGATE" or one is item for one in (first, second))
+            for first, second in pairs[
+                : 2 if total.index < item.index or sentence.before(total).kind == "AGGREGATE" else 1
+            ]
+        )
+        if is_beside and isinstance(field, str) and sentence.context.type_of(field) == "money":
+            item.value = [{"sum": field}, *item.value]
+            sentence.use(total)
 
 
 def _read_shared_aggregate(sentence: Sentence, item: Item) -> None:

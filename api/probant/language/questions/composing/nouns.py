@@ -201,6 +201,8 @@ def find_head(sentence: Sentence) -> Head | None:
     is_tested = held.kind in TESTS and not held.follows(*BREAKS)  # It tests the things, and not their lines.
     if counts and not tops and (is_tested or not sentence.find("by")):
         return Head(counts[0].value[0]["count"], counts[0])
+    if opening and _opens_the_columns(sentence, opening):
+        return Head(opening.value, opening, True)
     if opening and _is_listed_unasked(sentence, opening):
         if opening.tagged("naming") and any(one.get("count") == "group" for one in sentence.query.measures):
             return Head("group", opening)
@@ -225,6 +227,14 @@ def find_head(sentence: Sentence) -> Head | None:
     if units and sentence.find("TOP") and not sentence.find("by"):  # "The largest rise on a single deal".
         return Head(units[0].value, units[0])
     return _listed_noun(sentence)
+
+
+def _opens_the_columns(sentence: Sentence, noun: Item) -> bool:
+    """ "The deal id, amount and rate of the bonds"."""
+    after = sentence.after(noun)
+    is_first = noun.kind == "DIM" and noun.value in UNITS and not (noun.tagged("plural") or noun.follows(*PREPOSITIONS))
+    is_listed = after.kind in ("SIZE", "measure", "DIM") and after.follows("COMMA", "AND")
+    return is_first and is_listed and not sentence.has("TOP", "by", "TOTAL", "AGGREGATE", "GROUP_LEVEL")
 
 
 def _owing(sentence: Sentence, ranked: Item) -> Item | None:

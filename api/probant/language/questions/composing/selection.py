@@ -3,7 +3,7 @@
 from probant.language.query import EXPOSURE, Query, kind_of, negated
 from probant.language.questions.composing import follow_ups
 from probant.language.questions.composing.moves import test_of_move
-from probant.language.questions.composing.nouns import UNITS
+from probant.language.questions.composing.nouns import UNITS, things_of
 from probant.language.questions.composing.parts import ANY_AT_ALL, Parts, add_tests
 from probant.language.questions.composing.periods import read_dates
 from probant.language.questions.composing.sentence import ARTICLES, BREAKS, SHARES, Item, Sentence, UnreadableError
@@ -69,6 +69,8 @@ def picked_from_ranking(parts: Parts) -> list[Item]:
         return []
     later = sentence.items[max(head.item.index, rank.cue.index) + 1 :]
     verb = next((one for one in later if one.follows("BE", "HAVE") and not one.follows("THAT", "WE", "PLACED")), None)
+    if verb and things_of(sentence.before(verb)) and sentence.before(verb).follows("THAT"):
+        return []  # "Clients whose loans are in default".
     if not verb and ("picking" in sentence.items[0].hints or sentence.items[0].lead >= {"BE", "OF"}):
         verb = next((one for one in later if one.kind == "condition" and not one.follows("OF")), None)  # "Were any of".
     return [

@@ -157,9 +157,7 @@ def _counted_wholes(sentence: Sentence, cue: Item) -> list[Json]:
             if noun.kind == "DIM":
                 return [count] if things != "deal" and has_a_verb else [count, EXPOSURE]
             return [EXPOSURE, count] if has_a_verb and not sentence.has("by", *MOVES) else []
-    is_open = cue.tagged("percent") and not sentence.has(
-        "SIZE", "BOOK", "TOTAL", "LEND", "HOW_MUCH", "TOP", "by", *MOVES
-    )
+    is_open = cue.kind == "SHARE" and not sentence.has("SIZE", "BOOK", "TOTAL", "LEND", "HOW_MUCH", "TOP", "by", *MOVES)
     is_open = is_open and sentence.context.vocabulary.is_of_loans and not sentence.is_follow_up
     return [{"count": "deal"}, EXPOSURE] if is_open else []  # "What percentage of men are verified?"
 
