@@ -225,3 +225,9 @@ def test_a_noun_of_deals_does_not_say_what_is_listed_or_tested(question, meant):
 )
 def test_what_no_plan_can_say_is_not_answered(question):
     assert plan_of(question, book=CREDIT) is None
+
+
+def test_a_weight_in_money_is_the_plain_total():
+    assert (
+        plan_of("Que pèsent les banques dans le portefeuille, en montant ?") == plan_of("Exposure to banks") is not None
+    )

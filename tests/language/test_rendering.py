@@ -138,6 +138,22 @@ def test_any_analysis_reads_back(language):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
+def test_a_reading_is_answered_where_other_words_for_it_are_only_likely(language):
+    started = {"field": "start_date", "op": ">", "value": "2025-12-31"}
+    plan = Plan.model_validate(
+        {
+            "intent": "analysis",
+            "measures": [{"sum": "exposure"}],
+            "where": started,
+            "by": ["date"],
+            "date": "2026-03-31",
+        }
+    )
+    assert meaning(read_question(reading_of(plan, CREDIT, language), CREDIT).plan) == meaning(plan)
+    assert read_question("Loans started since January, by month", CREDIT).plan is None
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize(
     "fields",
     [

@@ -6,6 +6,7 @@ from probant.book.release.contents import Contents
 from probant.language.questions.lexer import Scan, scan_question
 from probant.language.questions.lexicon import LANGUAGES
 from probant.language.questions.outcome import outcome_of, recut
+from probant.language.rendering import reading_of
 from probant.model.answer import Refusal
 from probant.model.plan import Language, Plan
 
@@ -40,6 +41,10 @@ def read_question(
     language = language or outcome.scan.language
     if outcome.is_certain:
         return Reading(language, plan=outcome.plans[0], scan=scan)
+    said = question.strip(" .?\n")
+    spelled = [one for one in outcome.plans if reading_of(one, contents, outcome.scan.language) == said]
+    if len(spelled) == 1 and not follows:  # An answer's reading, asked back, means that answer's plan.
+        return Reading(language, plan=spelled[0], scan=scan)
     from probant.language.questions.refusals import refusal_for  # Most questions start sooner without it.
 
     return Reading(language, refusal=refusal_for(outcome, contents, follows, language), scan=scan)

@@ -298,7 +298,8 @@ def read_weight(sentence: Sentence) -> None:
         conditions[0].tags.add("part")  # "What does Olmeda weigh in energy?"
         sentence.insert(len(sentence.items), Item("SHARE", lead=frozenset(["AND"])))
     is_weighed = sentence.has_link("representing") and sentence.has("condition", "TOP")
-    is_asked = wholes and is_weighed and not sentence.has(*SHARES, "WHICH", "WHO")
+    is_in_money = any(one.follows("IN") for one in sentence.every("SIZE", tag="money"))
+    is_asked = wholes and is_weighed and not (is_in_money or sentence.has(*SHARES, "WHICH", "WHO"))
     if is_asked and sentence.has("TOP"):
         sentence.insert(0, Item("SHARE"))
     elif is_asked and len(sentence.find("condition")) == 1 and not sentence.has("by"):
