@@ -204,30 +204,3 @@ def test_a_bound_after_a_count_tests_the_things_and_not_the_lines(question):
     assert (plan["measures"], plan["by"], "having" in plan) == ([{"count": "counterparty"}], ["country"], False)
     assert plan["where"]["field"] == "counterparty"
     assert plan["where"]["among"]["having"] == [{"measure": 0, "op": ">", "value": "10000000"}]
-
-
-@pytest.mark.parametrize(
-    ("question", "meant"),
-    [
-        ("Which countries have a total loan amount over 100m?", "Countries with an exposure above 100m, on loans"),
-        ("Total and average provision by stage", "Provisions and average provision by stage"),
-        ("Give me the deal id, amount and rate of bonds in Spain", "Exposure and rate of bonds in Spain, by deal"),
-        ("Who has the largest loan?", "Top 1 loans"),
-        ("Top 5 clients whose loans are in stage 3", "Top 5 clients on loans in stage 3"),
-    ],
-)
-def test_a_noun_of_deals_does_not_say_what_is_listed_or_tested(question, meant):
-    assert plan_of(question, book=CREDIT) == plan_of(meant, book=CREDIT) is not None
-
-
-@pytest.mark.parametrize(
-    "question", ["Clients with an exposure above the average exposure", "Sort the bonds by maturity date"]
-)
-def test_what_no_plan_can_say_is_not_answered(question):
-    assert plan_of(question, book=CREDIT) is None
-
-
-def test_a_weight_in_money_is_the_plain_total():
-    assert (
-        plan_of("Que pèsent les banques dans le portefeuille, en montant ?") == plan_of("Exposure to banks") is not None
-    )

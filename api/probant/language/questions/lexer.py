@@ -202,12 +202,18 @@ class _Lexer:
                     "MOVE_INTO" in senses and ("PERIOD" in after or "UNIT" in self._phrase_of(self.words, end + 1)[1])
                 )  # "Dégradés en mars".
                 or qualifies
+                or (not senses.keys().isdisjoint(["OP_AFTER", "DIRECTION"]) and self._opens_a_bound(end - 1))
                 or ("SCALE" in after and "LINK" in senses and ("ONE" in last or "NUMBER_WORD" in last))
             ):
                 return self._phrase_of(self.words[: end - 1], index)
         if length > 1 and self.case_tells and self.tokens[end - 1].text in ("US", "A") and "VALUE" not in senses:
             return self._phrase_of(self.words[: end - 1], index)
         return length, senses
+
+    def _opens_a_bound(self, index: int) -> bool:
+        """ "More" in "stage 1 and more than 30 days late"."""
+        length, senses = self._phrase_of(self.words, index)
+        return "OP" in senses and any(word[:1].isdigit() for word in self.words[index + length : index + length + 1])
 
     def _reach(self, index: int) -> int:
         phrase, senses = self._phrase_of(self.words, index)

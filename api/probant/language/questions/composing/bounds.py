@@ -68,7 +68,7 @@ def _is_of_lines(sentence: Sentence, item: Item, head: Head | None) -> bool:
     named = [
         (one, head.field if head and one is head.item else one.value[-1] if one.kind == "by" else things_of(one))
         for one in sentence.items[: item.index]
-        if not (sentence.before(one).kind == "TOTAL" and sentence.after(one).kind == "SIZE")  # "A total loan amount".
+        if not _is_summed(sentence, one)
     ]
     fallback = head.field if head else next(reversed(sentence.query.by), None)
     noun, things = next(((one, field) for one, field in reversed(named) if field), (None, fallback))
@@ -86,6 +86,14 @@ def _is_of_lines(sentence: Sentence, item: Item, head: Head | None) -> bool:
         is_of_parties = any(one.value[0] in PARTIES for one in sentence.find("by"))
         return (is_of_parties or not is_exposures(item)) and not sentence.either(item)
     return things is not None
+
+
+def _is_summed(sentence: Sentence, noun: Item) -> bool:
+    """ "A total loan amount", "a combined bond exposure above 5m"."""
+    after = sentence.after(noun)
+    return (
+        sentence.before(noun).kind in ("TOTAL", "COMBINED") and after.kind in ("SIZE", "threshold") and not after.lead
+    )
 
 
 def _earlier_tests(sentence: Sentence) -> list[tuple[Json, str]]:

@@ -212,6 +212,7 @@ def _another_role(sentence: Sentence, before: Item, item: Item, after: Item) -> 
     yield item.kind == "LIMIT" and item is first and not item.lead and after.follows("IT", "DET")  # A verb.
     yield item.kind in MOVES and item.follows("ASK") and len(sentence.items) == 1 and not sentence.is_follow_up
     yield item.kind == "AS_SHARE" and after.kind == "TOP" and after.tagged("comparative")  # "How many times larger".
+    yield item.kind == "GROUP_LEVEL" and item.follows("AND") and after.kind == "DIM"  # "With its group and sector".
     yield item.kind == "NEW" and item.follows("IN") and has(*SHARES)
     yield item.kind == "DIRECTION" and is_about_a_state and has("WHO", "WHICH") and not has("measure", "QUANTITY")
     yield item.kind == "DIRECTION" and item.tagged("comparative") and not is_timed  # Higher than what?

@@ -219,6 +219,7 @@ def _read_per_party(sentence: Sentence, item: Item) -> None:
 
 def read_own_conditions(sentence: Sentence, measures: list[Item]) -> None:
     """In "total exposure and stage 3 exposure" a condition is one measure's. Before or after them all, it is shared."""
+    measures = [one for one in measures if not (one.tagged("key") and sentence.has("ORDER"))]
     cuts = [_cut_between(sentence, *pair) for pair in pairwise(measures)]
     if not cuts or not all(cuts) or sentence.has("TOP", *SHARES):
         return

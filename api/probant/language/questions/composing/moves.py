@@ -4,7 +4,7 @@ from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
-from probant.language.query import EXPOSURE, Json, kind_of
+from probant.language.query import EXPOSURE, Json, kind_of, one_of
 from probant.language.questions.composing.periods import NOW, is_a_stretch, times_of
 from probant.language.questions.composing.sentence import MOVES, Item, Sentence, UnreadableError
 from probant.language.questions.dates import TIMES, reporting_day
@@ -46,6 +46,9 @@ def read_comparisons(sentence: Sentence) -> None:
         steps[0].become("TREND", None)  # "Month on month since November".
     if times_of(sentence):
         return
+    for pair in sentence.find("condition", tag="between") if sentence.has("CHANGE", tag="gap") else []:
+        ends = [pair.value["value"], pair.value["to"]]  # "The difference between stage 2 and stage 3".
+        pair.become("condition", one_of(pair.value["field"], ends), "VERSUS")
     is_a_pair = sentence.has("BETWEEN") or sentence.has("VERSUS") or sentence.has("condition", tag="VERSUS")
     for cue in sentence.find("CHANGE", tag="gap") if is_a_pair else []:
         cue.kind = "COMPARE"

@@ -127,6 +127,10 @@ def _topic_of(sentence: Sentence) -> str | None:
     has, intent = sentence.has, sentence.query.intent
     if any(one.value != [EXPOSURE] for one in sentence.find("measure")) and not has("LIMIT", "RULE", "bound"):
         sentence.take("USAGE", tag="consuming")  # "How much RWA do the bonds use?"
+    for cue in [] if has("LIMIT", "RULE", "bound", "TOP") else sentence.find("USAGE"):
+        before, after = sentence.before(cue), sentence.after(cue)  # "Les devises utilisées", "who uses two products".
+        is_an_epithet = before.kind == "DIM" and before.value in ("currency", "product") and not cue.lead
+        cue.is_used = is_an_epithet or (after.kind == "threshold" and "count" in after.value[0])
     _read_lines_in_use(sentence)
     is_of_data = has("DATA") or has(tag="figures") or (sentence.is_follow_up and not has("condition"))
     has_an_amount = any(one.value.unit in ("money", "number") for one in sentence.find("QUANTITY"))

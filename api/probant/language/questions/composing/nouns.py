@@ -404,13 +404,14 @@ def _asked_by(sentence: Sentence, cue: Item) -> Head | None:
         if [one.value for one in sentence.find("by")] == [["group"]] and not noun:
             return Head("group", cue, True)
         options = [one for one in sentence.find("condition") if one.subject and one.tagged("OR", "AND")]
+        is_of_them = after in options and after.follows("OF")  # "Qui de Paris ou de Milan".
         if (
             options
             and not noun
-            and sentence.has("TOP")
+            and (sentence.has("TOP") or (is_of_them and sentence.has("COMPARE")))
             and (
                 sentence.has("BETWEEN")
-                or (options[0].tagged("OR") and (options[0].follows(*BREAKS) or not options[0].index))
+                or (options[0].tagged("OR") and (options[0].follows(*BREAKS) or not options[0].index or is_of_them))
             )
         ):
             return Head(str(options[0].subject), cue, True)  # "Entre Paris et Milan, qui a le plus ?"

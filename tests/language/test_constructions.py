@@ -1,0 +1,36 @@
+"""Wordings that were once read as another question, each with a plainer one that means the same. Model-labelled."""
+
+import pytest
+from tests.language.books import CREDIT, plan_of
+
+SAME = {
+    "Which countries have a total loan amount over 100m?": "Countries with an exposure above 100m, on loans",
+    "Which clients have a combined loan exposure above 20m?": "Clients above 20m on loans",
+    "Total and average provision by stage": "Provisions and average provision by stage",
+    "Give me the deal id, amount and rate of bonds in Spain": "Exposure and rate of bonds in Spain, by deal",
+    "List the deal id, client and exposure of all stage 3 deals, sorted by exposure": "Rank the stage 3 deals",
+    "Who has the largest loan?": "Top 1 loans",
+    "Top 5 clients whose loans are in stage 3": "Top 5 clients on loans in stage 3",
+    "Industries whose average PD is higher than 3%": "Industries with an average PD above 3%",
+    "Deals in stage 1 and more than 30 days past due": "Stage 1 deals with days past due above 30",
+    "What is the difference in provisions between stage 2 and stage 3?": "Provisions in stage 2 versus stage 3",
+    "Quelle est la notation du prêt ayant la plus grosse provision ?": "The rating of the loan with the highest provision",
+    "Qui de Paris ou de Milan a le plus de RWA ?": "Entre Paris et Milan, qui a le plus de RWA ?",
+    "Quelles sont les devises utilisées pour les dépôts ?": "Deposits by currency",
+    "Que pèsent les banques dans le portefeuille, en montant ?": "Exposure to banks",
+}
+UNANSWERED = [
+    "Clients with an exposure above the average exposure",
+    "Sort the bonds by maturity date",
+    "Display each client along with its group and sector",
+]
+
+
+@pytest.mark.parametrize("question", SAME)
+def test_it_means_the_plainer_question(question):
+    assert plan_of(question, book=CREDIT) == plan_of(SAME[question], book=CREDIT) is not None
+
+
+@pytest.mark.parametrize("question", UNANSWERED)
+def test_it_is_not_answered_as_another_question(question):
+    assert plan_of(question, book=CREDIT) is None
