@@ -18,8 +18,17 @@ SAME = {
     "Qui de Paris ou de Milan a le plus de RWA ?": "Entre Paris et Milan, qui a le plus de RWA ?",
     "Quelles sont les devises utilisées pour les dépôts ?": "Deposits by currency",
     "Que pèsent les banques dans le portefeuille, en montant ?": "Exposure to banks",
+    "What part of each industry's exposure is rated BB or worse?": "Share of exposure rated BB or worse, by industry",
+    "Le poids de chaque produit dans l'exposition de chaque entité": "Share of exposure by product for each entity",
+    "How many groups per sector have a total exposure above 20m?": "Number of groups above 20m, by sector",
+    "Per entity, count the clients whose total RWA is above 10m": "Number of clients with RWA above 10m, by entity",
+    "Combien y a-t-il, par notation, d'opérations en stage 1 ?": "Number of deals in stage 1 by rating",
+    "Among stage 3 deals, which five have the highest provisions?": "Top 5 deals in stage 3 by provisions",
+    "For the countries above 500m, give the RWA": "Countries above 500m, with their RWA",
 }
 UNANSWERED = [
+    "Clients with exposure over 10m and no collateral",
+    "Compare deals started before 2024 with those started since",
     "Clients with an exposure above the average exposure",
     "Sort the bonds by maturity date",
     "Display each client along with its group and sector",
@@ -34,3 +43,8 @@ def test_it_means_the_plainer_question(question):
 @pytest.mark.parametrize("question", UNANSWERED)
 def test_it_is_not_answered_as_another_question(question):
     assert plan_of(question, book=CREDIT) is None
+
+
+def test_the_group_of_the_largest_client_is_not_the_largest_group():
+    plan = plan_of("To which group does the largest client belong?", book=CREDIT)
+    assert (plan["by"], plan["n"]) == (["counterparty", "group"], 1)

@@ -6,7 +6,7 @@ from probant.language.questions.composing.measures import read_own_conditions, s
 from probant.language.questions.composing.moves import Move
 from probant.language.questions.composing.nouns import UNITS, things_of
 from probant.language.questions.composing.parts import Parts
-from probant.language.questions.composing.sentence import ARTICLES, BREAKS
+from probant.language.questions.composing.sentence import ARTICLES, BREAKS, Sentence
 from probant.language.questions.composing.shares import read_share
 from probant.language.questions.phrases.context import measure_of_field
 from probant.language.rendering import unit_of
@@ -63,15 +63,19 @@ def write_measures(parts: Parts) -> None:
     if parts.is_series and sentence.is_follow_up and len(said) == 1 and "change" in said[0] and not parts.move:
         said = [said[0]["change"], *said]  # After a change, "every month" may want either.
     parts.query.measures = side_by_side(sentence, [one for at, one in enumerate(said) if one not in said[:at]])
-    each = [name for one in sentence.every("by", tag="each") for name in one.value]
-    if (
-        shares
-        and "share" in shares[0]
-        and 0 < len(each) < len(parts.query.by)
-        and sentence.every("by")[-1].tagged("each")
-    ):
-        parts.query.per = each  # "The share by sector for each entity" adds up within each.
+    if shares and "share" in shares[0] and 0 < len(wholes := _wholes(sentence)) < len(parts.query.by):
+        parts.query.per = wholes
     ranking.check_worst(sentence)
+
+
+def _wholes(sentence: Sentence) -> list[str]:
+    """The fields within which shares add up: "by sector for each entity", "each sector's share of its country"."""
+    if owners := [one.value for one in sentence.every("DIM") if one.follows("ITS") and one.value in sentence.query.by]:
+        return owners[-1:]
+    splits = sentence.every("by")
+    each = [one for one in splits if one.tagged("each")] if splits and splits[-1].tagged("each") else []
+    is_in_the_last = len(each) == len(splits) == 2 and "measure" in sentence.between(*each)
+    return [name for one in each[is_in_the_last:] for name in one.value]
 
 
 def _moved(parts: Parts, move: Move, said: list[Json]) -> list[Json]:

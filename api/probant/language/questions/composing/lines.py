@@ -155,7 +155,7 @@ def _is_one_deal(sentence: Sentence, item: Item) -> bool:
 def _unit_alone(sentence: Sentence, item: Item) -> list[str] | None:
     """ "Clients" mostly only carry a condition: "exposure to French clients"."""
     is_plural, before, after = item.tagged("plural"), sentence.before(item), sentence.after(item)
-    is_shown = item.follows("WITH", "AND") and (item.tagged("naming") or item.follows("ITS"))
+    is_shown = item.tagged("shown") or (item.follows("WITH", "AND") and (item.tagged("naming") or item.follows("ITS")))
     is_split = (after.kind in ("SPLIT", "APART") and not after.lead) or (
         is_plural and before.kind == "SPLIT" and (item.follows("IN") or not sentence.has("by"))
     )

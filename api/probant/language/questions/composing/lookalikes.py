@@ -213,6 +213,8 @@ def _another_role(sentence: Sentence, before: Item, item: Item, after: Item) -> 
     yield item.kind in MOVES and item.follows("ASK") and len(sentence.items) == 1 and not sentence.is_follow_up
     yield item.kind == "AS_SHARE" and after.kind == "TOP" and after.tagged("comparative")  # "How many times larger".
     yield item.kind == "GROUP_LEVEL" and item.follows("AND") and after.kind == "DIM"  # "With its group and sector".
+    is_open_ended = item.tagged("dated") and sentence.context.scan.spans[item.end - 1].may_be("SINCE_THEN")
+    yield is_open_ended and not sentence.is_follow_up  # "Those started since": since when?
     yield item.kind == "NEW" and item.follows("IN") and has(*SHARES)
     yield item.kind == "DIRECTION" and is_about_a_state and has("WHO", "WHICH") and not has("measure", "QUANTITY")
     yield item.kind == "DIRECTION" and item.tagged("comparative") and not is_timed  # Higher than what?

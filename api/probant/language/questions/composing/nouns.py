@@ -11,6 +11,7 @@ from probant.language.questions.composing.sentence import (
     MOVES,
     PREPOSITIONS,
     SHARES,
+    VERBS,
     Item,
     Sentence,
 )
@@ -89,6 +90,10 @@ def read_counts(sentence: Sentence) -> None:
             and (noun is after or cue.follows("HAVE"))
         ):
             noun.become("measure", [{"count": noun.value}], "count", *["key"] * (noun is not after))
+    for cue in sentence.find("HOW_MUCH", tag="or_many"):  # "Combien y a-t-il, par pays, de clients ?"
+        noun = sentence.at(cue.index + 2)
+        if sentence.after(cue).kind == "by" and noun.kind == "DIM" and noun.tagged("plural") and noun.follows("OF"):
+            cue.kind = "HOW_MANY"
     for cue in sentence.find("HOW_MANY", "NUMBER_OF", "HOW_MUCH"):
         after = sentence.after(cue)
         noun = None if after.follows(*JOINTS) else noun_from(sentence, after.index)
@@ -172,7 +177,9 @@ def find_head(sentence: Sentence) -> Head | None:
         return None
     asked = (_asked_by(sentence, cue) for cue in sentence.find("WHO", "WHICH", "LIST", "WHAT"))
     head, ranked = next(filter(None, asked), None), _ranked_noun(sentence)
-    if ranked and _is_a_trait_of(sentence, head.item if head else _opening_noun(sentence), ranked):
+    trait = head.item if head else _opening_noun(sentence)
+    if ranked and trait and _is_a_trait_of(sentence, trait, ranked):
+        trait.tags |= {"shown"} if trait.value == "group" else set()
         sentence.doubt(ranked, when=sentence.has("AGGREGATE"))  # "Which country has the largest clients on average?"
         return Head(str(things_of(ranked)), ranked)
     if head and head.item.kind == "WHO" and ranked and things_of(ranked) == "deal" and not ranked.tagged("plural"):
@@ -197,9 +204,10 @@ def find_head(sentence: Sentence) -> Head | None:
         if noun and not (opening and opening.kind == "DIM" and opening.index < cue.index):
             return Head(str(things_of(noun)), noun)
     counts = [item for item in sentence.find("measure", tag="count") if "count" in item.value[0]]
-    held = next((one for one in sentence.find() if counts and one.index > counts[0].index), sentence.end)
-    is_tested = held.kind in TESTS and not held.follows(*BREAKS)  # It tests the things, and not their lines.
-    if counts and not tops and (is_tested or not sentence.find("by")):
+    counts = (
+        [] if opening and counts and counts[0].follows("ITS") else counts
+    )  # "Groups above 5m, with their number of deals".
+    if counts and not tops and (not sentence.find("by") or _are_tested(sentence, counts[0])):
         return Head(counts[0].value[0]["count"], counts[0])
     if opening and _opens_the_columns(sentence, opening):
         return Head(opening.value, opening, True)
@@ -229,6 +237,21 @@ def find_head(sentence: Sentence) -> Head | None:
     return _listed_noun(sentence)
 
 
+def _are_tested(sentence: Sentence, count: Item) -> bool:
+    """In "how many clients per sector are above 10m?" the bound is on the clients, and not on the sectors."""
+    test = next((one for one in sentence.find(*TESTS) if one.index > count.index), None)
+    if not test or "measure" in sentence.between(count, test):
+        return False
+    last = max(
+        (one for one in sentence.items[count.index : test.index] if one is count or one.kind in ("by", "DIM")),
+        key=lambda one: one.index,
+    )
+    links = sentence.between(last, test)
+    if last.kind != "by" or links & BREAKS:
+        return links.isdisjoint(BREAKS)
+    return (bool(links & VERBS) and "THAT" not in links) or not sentence.either(test)
+
+
 def _opens_the_columns(sentence: Sentence, noun: Item) -> bool:
     """ "The deal id, amount and rate of the bonds"."""
     after = sentence.after(noun)
@@ -255,11 +278,14 @@ def _ranked_noun(sentence: Sentence) -> Item | None:
     return None
 
 
-def _is_a_trait_of(sentence: Sentence, trait: Item | None, noun: Item) -> bool:
+def _is_a_trait_of(sentence: Sentence, trait: Item, noun: Item) -> bool:
     """In "the rating of our largest client" the ratings are not ranked."""
-    if not trait or trait.kind != "DIM" or trait.index >= noun.index or trait.value in (things_of(noun), "deal"):
+    if trait.kind != "DIM" or trait.index >= noun.index or trait.value in (things_of(noun), "deal"):
         return False
     between = sentence.between(trait, noun)
+    is_its_group = (trait.value, things_of(noun)) == ("group", "counterparty") and not noun.tagged("plural")
+    if is_its_group and ("OF" in between or sentence.before(trait).follows("TO")):
+        return True  # "À quel groupe appartient le plus gros client ?"
     is_ranked_itself = any(one.index < trait.index for one in sentence.find("TOP"))
     return not (
         is_ranked_itself
@@ -448,7 +474,8 @@ def _asked_by(sentence: Sentence, cue: Item) -> Head | None:
     options = [one for one in sentence.find("condition") if one.subject and one.tagged("AND", "OR", "VERSUS")]
     if options and cue.kind == "WHICH" and not cue.tagged("plural") and sentence.find("TOP"):
         return Head(str(options[0].subject), cue, True)  # "Energy and transport: which has the most?"
-    if cue.kind == "WHAT" or sentence.find("by") or (sentence.find("TOP") and not sentence.query.by):
+    is_of_them = cue.kind == "WHICH" and sentence.before(cue).kind == "DIM" and sentence.items[0].follows("IN", "OF")
+    if cue.kind == "WHAT" or sentence.find("by") or (sentence.find("TOP") and not (sentence.query.by or is_of_them)):
         return None
     return _implied_by(sentence, cue)
 

@@ -246,6 +246,9 @@ def _read_holders(sentence: Sentence, head: Head | None) -> None:
             is_only = before.kind == "ONLY" and (before.follows("WITH", "HAVE") or item.follows("HAVE", "HOLD"))
             if head.field in PARTIES and (is_only or (item.tagged("without") and not sentence.either(item))):
                 item.value = negated(_holders(head.field, negated(item.value)))
+        elif head and head.field in PARTIES and item.tagged("without") and sentence.has("threshold", "test"):
+            if things_of(before) != "deal" and not sentence.either(item):  # "Clients above 10m with no collateral".
+                item.value = negated(_holders(head.field, negated(item.value)))
         elif parties and not head and sentence.has("measure", "HOW_MUCH", "TOTAL") and not item.tagged("without"):
             _read_whole_holders(sentence, parties[0], item)
 

@@ -39,8 +39,13 @@ def is_listed(parts: Parts) -> bool:
         later = [
             one
             for one in parts.measures
-            if one.index > start and sentence.between(head.item, one) & BREAKS and not one.follows("WITH")
+            if one.index > start
+            and sentence.between(head.item, one) & BREAKS
+            and not (one.follows("WITH") or one.lead >= {"ITS", "AND"})
         ]
+        is_of_each = head.field not in UNITS and (head.item.follows("FOR") or not head.item.tagged("plural"))
+        if is_of_each and not earlier and all(one.index < start + 2 for one in totals) and not sentence.has("COMBINED"):
+            return True  # "For the countries above 1bn, give the coverage".
         is_split = parts.fields and head.field in UNITS and sentence.has("by")
         return not (earlier or totals or later or is_split or (shares and not sentence.find("bound")))
     if sentence.has("TIER1") and rank.count(sentence, head) == 1:

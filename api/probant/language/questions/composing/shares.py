@@ -172,7 +172,10 @@ def _part_of(sentence: Sentence, cue: Item) -> list[Item]:
         return picked
     if after and sentence.has("COMPARE"):  # "Compare Paris and Milan on the share in stage 2".
         before = [one for one in before if one.subject not in sentence.query.by]
-    if sentence.after(cue).tagged("each"):  # "The share of each country in stage 3".
+    owner = sentence.after(cue)
+    if owner.tagged("each") and after and "possessive" in sentence.after(owner).hints:
+        return after  # "What part of each country's exposure is in stage 3?"
+    if owner.tagged("each"):  # "The share of each country in stage 3".
         is_within_each = before and all(_is_a_state(sentence, one) for one in before) and not sentence.has("SPLIT")
         is_sure = "within" in sentence.after(cue).tags  # "Stage 2, as a percentage in each industry".
         return (
