@@ -14,7 +14,7 @@ SAME = {
     "Industries whose average PD is higher than 3%": "Industries with an average PD above 3%",
     "Deals in stage 1 and more than 30 days past due": "Stage 1 deals with days past due above 30",
     "What is the difference in provisions between stage 2 and stage 3?": "Provisions in stage 2 versus stage 3",
-    "Quelle est la notation du prêt ayant la plus grosse provision ?": "The rating of the loan with the highest provision",
+    "Quelle est la notation du prêt ayant la plus grosse provision ?": "Rating of the loan with the highest provision",
     "Qui de Paris ou de Milan a le plus de RWA ?": "Entre Paris et Milan, qui a le plus de RWA ?",
     "Quelles sont les devises utilisées pour les dépôts ?": "Deposits by currency",
     "Que pèsent les banques dans le portefeuille, en montant ?": "Exposure to banks",
