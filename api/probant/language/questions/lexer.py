@@ -196,6 +196,10 @@ class _Lexer:
                 ("LINK" in senses or "UNREAD" in senses) and "VALUE" in last and any(noun in after for noun in NOUNS)
             )
             qualifies = qualifies or ("BY" in last and "DIM" in after and "LINK" in senses)  # "Issued by country".
+            is_its_owner = "counterparty" in last.get("DIM", ()) and senses.get("DIM", last["DIM"]) != last["DIM"]
+            qualifies = qualifies or (
+                is_its_owner and not {*after, *after.get("LINK", ())}.isdisjoint(["TOP", "WHO", "THAT"])
+            )  # "Du client le plus".
             if (
                 is_crossed
                 or (

@@ -56,6 +56,11 @@ def _read_part(sentence: Sentence, item: Item) -> None:
     if part.kind == "condition" and is_its_own and not part.follows(*JOINTS):
         whole = share["share"]
         item.value, item.tags = ({"ratio": [narrowed(whole, sentence.use(part)[0].value), whole]}, test), set()
+    elif item.tagged("ITS"):  # "Provisioned at over 40% of their exposure".
+        amount = sentence.before(item)
+        if amount.kind != "measure" or "sum" not in amount.value[0]:
+            raise UnreadableError("misplaced", item)
+        item.value, item.tags = ({"ratio": [sentence.use(amount)[0].value[0], share["share"]]}, test), set()
 
 
 def _is_of_lines(sentence: Sentence, item: Item, head: Head | None) -> bool:

@@ -70,8 +70,10 @@ def write_measures(parts: Parts) -> None:
 
 def _wholes(sentence: Sentence) -> list[str]:
     """The fields within which shares add up: "by sector for each entity", "each sector's share of its country"."""
-    if owners := [one.value for one in sentence.every("DIM") if one.follows("ITS") and one.value in sentence.query.by]:
-        return owners[-1:]
+    for one in sentence.every("DIM"):
+        is_a_total = one.follows("OF") and sentence.before(one).kind == "TOTAL" and not one.tagged("plural")
+        if one.value in sentence.query.by and (one.follows("ITS") or is_a_total):
+            return [one.value]
     splits = sentence.every("by")
     each = [one for one in splits if one.tagged("each")] if splits and splits[-1].tagged("each") else []
     is_in_the_last = len(each) == len(splits) == 2 and "measure" in sentence.between(*each)

@@ -49,6 +49,10 @@ def read_comparisons(sentence: Sentence) -> None:
     for pair in sentence.find("condition", tag="between") if sentence.has("CHANGE", tag="gap") else []:
         ends = [pair.value["value"], pair.value["to"]]  # "The difference between stage 2 and stage 3".
         pair.become("condition", one_of(pair.value["field"], ends), "VERSUS")
+    is_across = (
+        sentence.items[0].kind == "DIM" and sentence.items[0].tagged("plural") and sentence.items[0].follows("IN")
+    )
+    sentence.doubt(*sentence.find("CHANGE", tag="gap"), when=is_across)  # "Across ratings, how does it differ?"
     is_a_pair = sentence.has("BETWEEN") or sentence.has("VERSUS") or sentence.has("condition", tag="VERSUS")
     for cue in sentence.find("CHANGE", tag="gap") if is_a_pair else []:
         cue.kind = "COMPARE"

@@ -132,6 +132,7 @@ def _counted(sentence: Sentence, cue: Item, noun: Item | None) -> str:
         and not sentence.after(cue).follows(*JOINTS, "HAVE", "WITH"),
     )
     nouns = [one for one in sentence.find("DIM", "condition") if things_of(one) in UNITS]
+    nouns.sort(key=lambda one: bool(cue.lead) or one is not sentence.before(cue))  # "The deal count".
     if noun := noun or next((one for one in nouns if one.index < cue.index or cue.kind == "HOW_MANY"), None):
         noun.is_used = noun.kind == "DIM"
         return str(things_of(noun))
@@ -182,6 +183,8 @@ def find_head(sentence: Sentence) -> Head | None:
         trait.tags |= {"shown"} if trait.value == "group" else set()
         sentence.doubt(ranked, when=sentence.has("AGGREGATE"))  # "Which country has the largest clients on average?"
         return Head(str(things_of(ranked)), ranked)
+    if ranked and ranked.index == 0 and head and head.item.kind == "DIM" and not ranked.tagged("plural"):
+        return Head(str(things_of(ranked)), ranked)  # "Le fonds le plus exposé, de quel pays est-il ?"
     if head and head.item.kind == "WHO" and ranked and things_of(ranked) == "deal" and not ranked.tagged("plural"):
         head.item.become("DIM", "counterparty", "naming")  # "Who has the largest loan?"
         return Head("deal", ranked)
@@ -204,10 +207,13 @@ def find_head(sentence: Sentence) -> Head | None:
         if noun and not (opening and opening.kind == "DIM" and opening.index < cue.index):
             return Head(str(things_of(noun)), noun)
     counts = [item for item in sentence.find("measure", tag="count") if "count" in item.value[0]]
-    counts = (
-        [] if opening and counts and counts[0].follows("ITS") else counts
-    )  # "Groups above 5m, with their number of deals".
-    if counts and not tops and (not sentence.find("by") or _are_tested(sentence, counts[0])):
+    if (
+        opening
+        and counts
+        and (counts[0].follows("ITS") or any(opening.index < one.index < counts[0].index for one in tests))
+    ):
+        counts = []  # "Groups above 5m, with their number of deals".
+    if counts and not tops and (not sentence.find("by") or sentence.has("BOTH") or _are_tested(sentence, counts[0])):
         return Head(counts[0].value[0]["count"], counts[0])
     if opening and _opens_the_columns(sentence, opening):
         return Head(opening.value, opening, True)
@@ -240,7 +246,7 @@ def find_head(sentence: Sentence) -> Head | None:
 def _are_tested(sentence: Sentence, count: Item) -> bool:
     """In "how many clients per sector are above 10m?" the bound is on the clients, and not on the sectors."""
     test = next((one for one in sentence.find(*TESTS) if one.index > count.index), None)
-    if not test or "measure" in sentence.between(count, test):
+    if not test or ("measure" in sentence.between(count, test) and not test.tagged("ITS")):
         return False
     last = max(
         (one for one in sentence.items[count.index : test.index] if one is count or one.kind in ("by", "DIM")),

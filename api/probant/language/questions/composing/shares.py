@@ -6,6 +6,7 @@ from probant.language.questions.composing.sentence import (
     ARTICLES,
     BREAKS,
     MOVES,
+    PREPOSITIONS,
     SHARES,
     VERBS,
     Item,
@@ -146,6 +147,7 @@ def _counted_wholes(sentence: Sentence, cue: Item) -> list[Json]:
     """ "What share of clients are in default?" counts them. Of deals or of loans, people mean their amount as often."""
     for noun in sentence.every("DIM", "condition", tag="plural"):
         later, things = sentence.items[noun.index + 1 :], things_of(noun)
+        later = [one for one in later if (one.kind, sentence.after(one).kind) != ("TOTAL", "test")]
         rest = {one.kind for one in later} | ({"condition"} if sentence.context.vocabulary.is_of_loans else set())
         is_the_whole = noun.index > cue.index and sentence.between(cue, noun) <= {"OF", "condition", *ARTICLES}
         is_the_whole = (is_the_whole or (noun.index < cue.index and sentence.items[0].follows("OF", "IN"))) and (
@@ -191,6 +193,9 @@ def _part_of(sentence: Sentence, cue: Item) -> list[Item]:
     )
     if before and after and cue.kind != "AS_SHARE":  # "Banks: the share in default".
         is_fronted = is_fronted or bool(sentence.between(before[-1], cue) & BREAKS)
+    is_of_lines = sentence.before(cue).kind == "TOP" and sentence.after(cue).follows("OF") and not after
+    if before and is_of_lines and opening.follows(*PREPOSITIONS) and sentence.between(before[-1], cue) & BREAKS:
+        return []  # "Among the banks, which entity has the largest share of the RWA?"
     verb = next((one for one in before[1:] if one.follows(*VERBS)), None)
     if verb and not after:  # "How much of our lending is in default, as a percentage?"
         return before[before.index(verb) :]
@@ -299,6 +304,13 @@ def read_weight(sentence: Sentence) -> None:
         and sentence.context.is_of_parties(conditions[1].value)
     ):
         conditions[0].tags.add("part")  # "What does Olmeda weigh in energy?"
+        sentence.insert(len(sentence.items), Item("SHARE", lead=frozenset(["AND"])))
+    amount = sentence.after(conditions[0]) if len(conditions) > 1 else sentence.end
+    is_in_a_whole = amount.kind == "measure" and amount.follows("IN") and sentence.has_link("representing")
+    if is_in_a_whole and not sentence.has(
+        *SHARES, "WHICH", "WHO", "TOP"
+    ):  # "Que pèse l'énergie dans l'encours français ?"
+        conditions[0].tags.add("part")
         sentence.insert(len(sentence.items), Item("SHARE", lead=frozenset(["AND"])))
     is_weighed = sentence.has_link("representing") and sentence.has("condition", "TOP")
     is_in_money = any(one.follows("IN") for one in sentence.every("SIZE", tag="money"))
