@@ -25,8 +25,13 @@ SAME = {
     "Combien y a-t-il, par notation, d'opérations en stage 1 ?": "Number of deals in stage 1 by rating",
     "Among stage 3 deals, which five have the highest provisions?": "Top 5 deals in stage 3 by provisions",
     "For the countries above 500m, give the RWA": "Countries above 500m, with their RWA",
+    "Clients provisioned at over 40% of their exposure": "Clients with a ratio of provisions to exposure above 40%",
+    "Quel est le pays du client dont la provision est la plus élevée ?": "Country of the client with top provisions",
+    "Countries with over 20 clients: what are their RWA?": "Countries with over 20 clients, with their RWA",
 }
 UNANSWERED = [
+    "For the groups above 150m, give the RWA and the collateral",
+    "Across ratings, how does the RWA density differ?",
     "Clients with exposure over 10m and no collateral",
     "Compare deals started before 2024 with those started since",
     "Clients with an exposure above the average exposure",
@@ -48,3 +53,8 @@ def test_it_is_not_answered_as_another_question(question):
 def test_the_group_of_the_largest_client_is_not_the_largest_group():
     plan = plan_of("To which group does the largest client belong?", book=CREDIT)
     assert (plan["by"], plan["n"]) == (["counterparty", "group"], 1)
+
+
+def test_both_is_of_each_client_that_is_counted():
+    plan = plan_of("How many clients in each sector hold both a loan and a derivative?", book=CREDIT)
+    assert [one["among"]["where"]["in"] for one in plan["where"]["all"]] == [["loan"], ["derivative"]]

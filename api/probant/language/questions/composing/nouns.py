@@ -207,11 +207,8 @@ def find_head(sentence: Sentence) -> Head | None:
         if noun and not (opening and opening.kind == "DIM" and opening.index < cue.index):
             return Head(str(things_of(noun)), noun)
     counts = [item for item in sentence.find("measure", tag="count") if "count" in item.value[0]]
-    if (
-        opening
-        and counts
-        and (counts[0].follows("ITS") or any(opening.index < one.index < counts[0].index for one in tests))
-    ):
+    is_of_others = opening and counts and counts[0].value[0]["count"] != things_of(opening)
+    if is_of_others and (counts[0].follows("ITS") or any(one.index < counts[0].index for one in tests)):
         counts = []  # "Groups above 5m, with their number of deals".
     if counts and not tops and (not sentence.find("by") or sentence.has("BOTH") or _are_tested(sentence, counts[0])):
         return Head(counts[0].value[0]["count"], counts[0])
@@ -277,6 +274,8 @@ def _ranked_noun(sentence: Sentence) -> Item | None:
     for cue in sentence.find("TOP"):
         before, noun = sentence.before(cue), None if cue.tagged("most") else noun_from(sentence, cue.index)
         is_after_it = cue.follows("WITH", "THAT") or (sentence.is_french and not cue.lead)
+        if not noun and cue.follows("BE") and before.kind == "measure" and before.follows("THAT"):
+            before, is_after_it = sentence.before(before), True  # "The client whose provision is the highest".
         noun = noun or (before if is_after_it else cue)
         is_a_modifier = sentence.after(noun).kind in ("measure", "BOOK", "SIZE") and not sentence.after(noun).lead
         if things_of(noun) in UNITS and not is_a_modifier:

@@ -192,7 +192,8 @@ def _part_of(sentence: Sentence, cue: Item) -> list[Item]:
         after and opening.follows("OF", "IN", "FOR", "ON", "AT", "WITH") and not opening.follows("ASK", "VIEW", "BE")
     )
     if before and after and cue.kind != "AS_SHARE":  # "Banks: the share in default".
-        is_fronted = is_fronted or bool(sentence.between(before[-1], cue) & BREAKS)
+        links = sentence.between(before[-1], cue)
+        is_fronted = is_fronted or bool(links & BREAKS and not sentence.has_link("representing"))
     is_of_lines = sentence.before(cue).kind == "TOP" and sentence.after(cue).follows("OF") and not after
     if before and is_of_lines and opening.follows(*PREPOSITIONS) and sentence.between(before[-1], cue) & BREAKS:
         return []  # "Among the banks, which entity has the largest share of the RWA?"

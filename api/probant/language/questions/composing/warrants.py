@@ -67,6 +67,7 @@ def _lost_amounts(sentence: Sentence) -> list[Item]:
     """ "With their amounts" must give one."""
     units = {unit_of(one, sentence.context.contents) for one in sentence.query.measures}
     asked = [one for one in sentence.said if one.kind == "SIZE" and one.tagged("money")]
+    asked = [] if sentence.has("INSTEAD_OF") else asked
     return asked if units.isdisjoint(["money", "fraction"]) and not sentence.query.says("exposure") else []
 
 
