@@ -26,7 +26,7 @@ SAME = {
     "Among stage 3 deals, which five have the highest provisions?": "Top 5 deals in stage 3 by provisions",
     "For the countries above 500m, give the RWA": "Countries above 500m, with their RWA",
     "Clients provisioned at over 40% of their exposure": "Clients with a ratio of provisions to exposure above 40%",
-    "Quel est le pays du client dont la provision est la plus élevée ?": "Country of the client with top provisions",
+    "Le pays du client dont la provision est la plus élevée": "Country of the client with the highest provision",
     "Countries with over 20 clients: what are their RWA?": "Countries with over 20 clients, with their RWA",
 }
 UNANSWERED = [

@@ -5,11 +5,11 @@ from dataclasses import replace
 from probant.language.query import EXPOSURE, PARTIES, kind_of
 from probant.language.questions.composing import follow_ups, ranking
 from probant.language.questions.composing.clauses import read_definitions, read_second_ask
+from probant.language.questions.composing.counts import read_counts
 from probant.language.questions.composing.figures import write_measures
 from probant.language.questions.composing.filters import edit_conditions, read_bare_code, read_new_count
 from probant.language.questions.composing.flows import read_calendar
 from probant.language.questions.composing.moves import read_comparisons, test_of_move
-from probant.language.questions.composing.nouns import read_counts
 from probant.language.questions.composing.parts import ANY_AT_ALL, Parts, add_tests
 from probant.language.questions.composing.selection import is_listed, picked_from_ranking, select_through_head
 from probant.language.questions.composing.sentence import BREAKS, SHARES, Sentence

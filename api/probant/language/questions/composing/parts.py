@@ -4,10 +4,10 @@ from probant.language.query import Json, Query
 from probant.language.questions.composing import follow_ups, ranking
 from probant.language.questions.composing.bounds import read_bounds
 from probant.language.questions.composing.flows import read_own_dates
+from probant.language.questions.composing.heads import find_head
 from probant.language.questions.composing.lines import read_fields
 from probant.language.questions.composing.measures import read_aggregates, read_measures
 from probant.language.questions.composing.moves import read_move
-from probant.language.questions.composing.nouns import find_head
 from probant.language.questions.composing.scope import read_conditions
 from probant.language.questions.composing.sentence import Item, Sentence
 
