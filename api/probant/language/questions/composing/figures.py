@@ -33,6 +33,8 @@ def write_measures(parts: Parts) -> None:
         )
     said = shares or [one for item in ordered for one in item.value]
     is_by_size = rank and parts.head and said and not key and not parts.move
+    if rank and is_by_size and shares:  # "The least secured, in proportion" is no ranking by size.
+        sentence.doubt(rank.cue, when=rank.cue.tagged("most"))
     things = [
         one for one in sentence.every("DIM", tag="plural") if one.value in UNITS and one.value not in parts.query.by
     ]
