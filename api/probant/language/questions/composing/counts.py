@@ -1,7 +1,7 @@
 """What "how many" counts."""
 
 from probant.language.query import EXPOSURE
-from probant.language.questions.composing.nouns import UNITS, is_exposures, noun_from, things_of
+from probant.language.questions.composing.nouns import TESTS, UNITS, is_exposures, noun_from, things_of
 from probant.language.questions.composing.sentence import (
     ARTICLES,
     BREAKS,
@@ -90,6 +90,8 @@ def _combien_counts(sentence: Sentence, cue: Item, noun: Item | None) -> bool:
     after = sentence.after(cue)
     if not cue.tagged("or_many"):
         return False
+    if after.kind in TESTS and not after.follows("OF") and sentence.items[0].kind == "DIM":
+        return sentence.items[0].tagged("plural")  # "Des clients français, combien dépassent 10 M€ ?"
     if after.follows("AND"):  # "Combien, et pour quel montant ?"
         return after.kind in ("WHAT", "HOW_MUCH")
     if after.follows("OF") and noun and noun.kind == "DIM" and noun.tagged("plural") and not after.follows(*ARTICLES):

@@ -29,7 +29,8 @@ def find_head(sentence: Sentence) -> Head | None:
         trait.tags |= {"shown"} if trait.value == "group" else set()
         sentence.doubt(ranked, when=sentence.has("AGGREGATE"))  # "Which country has the largest clients on average?"
         return Head(str(things_of(ranked)), ranked)
-    if ranked and ranked.index == 0 and head and head.item.kind == "DIM" and not ranked.tagged("plural"):
+    if ranked and head and head.item.kind == "DIM" and ranked.index < head.item.index and not ranked.tagged("plural"):
+        head.item.tags.add("shown")
         return Head(str(things_of(ranked)), ranked)  # "Le fonds le plus exposé, de quel pays est-il ?"
     if head and head.item.kind == "WHO" and ranked and things_of(ranked) == "deal" and not ranked.tagged("plural"):
         head.item.become("DIM", "counterparty", "naming")  # "Who has the largest loan?"
@@ -56,7 +57,15 @@ def find_head(sentence: Sentence) -> Head | None:
     is_of_others = opening and counts and counts[0].value[0]["count"] != things_of(opening)
     if is_of_others and (counts[0].follows("ITS") or any(one.index < counts[0].index for one in tests)):
         counts = []  # "Groups above 5m, with their number of deals".
-    if counts and not tops and (not sentence.find("by") or sentence.has("BOTH") or _are_tested(sentence, counts[0])):
+    is_of_each = counts and (sentence.has("BOTH") or (counts[0].tagged("asking") and sentence.has("DIRECTION")))
+    is_of_lines = any(
+        one.value not in UNITS and sentence.after(one) in tests for one in sentence.find("DIM", tag="plural")
+    )
+    if (
+        counts
+        and not (tops or is_of_lines)
+        and (not sentence.find("by") or is_of_each or _are_tested(sentence, counts[0]))
+    ):
         return Head(counts[0].value[0]["count"], counts[0])
     if opening and _opens_the_columns(sentence, opening):
         return Head(opening.value, opening, True)
@@ -95,6 +104,8 @@ def _are_tested(sentence: Sentence, count: Item) -> bool:
         (one for one in sentence.items[count.index : test.index] if one is count or one.kind in ("by", "DIM")),
         key=lambda one: one.index,
     )
+    if last.kind == "DIM" and last.value != count.value[0]["count"]:
+        return False
     links = sentence.between(last, test)
     if last.kind != "by" or links & BREAKS:
         return links.isdisjoint(BREAKS)

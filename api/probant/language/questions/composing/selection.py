@@ -48,14 +48,7 @@ def is_listed(parts: Parts) -> bool:
         is_open = not earlier and all(one.index < start + 2 for one in totals) and not sentence.has("COMBINED")
         if is_of_each and is_open:
             return True  # "For the countries above 1bn, give the coverage".
-        are_amounts = all("sum" in one.value[0] or one.tagged("count") for one in later)
-        if (
-            is_open
-            and len(later) > 1
-            and are_amounts
-            and start == 0
-            and not (parts.fields or sentence.either(later[0]))
-        ):
+        if is_open and len(later) > 1 and start == 0 and not (parts.fields or sentence.either(later[0])):
             return True  # "For the groups above 100m, give the RWA and the collateral": of each, or of all?
         is_split = parts.fields and head.field in UNITS and sentence.has("by")
         return not (earlier or totals or later or is_split or (shares and not sentence.find("bound")))

@@ -175,8 +175,9 @@ def _part_of(sentence: Sentence, cue: Item) -> list[Item]:
     if after and sentence.has("COMPARE"):  # "Compare Paris and Milan on the share in stage 2".
         before = [one for one in before if one.subject not in sentence.query.by]
     owner = sentence.after(cue)
-    if owner.tagged("each") and after and "possessive" in sentence.after(owner).hints:
-        return after  # "What part of each country's exposure is in stage 3?"
+    is_weighed = before and sentence.has_link("representing")
+    if owner.tagged("each") and (after or is_weighed) and "possessive" in sentence.after(owner).hints:
+        return after or before  # "What part of each country's exposure is in stage 3?"
     if owner.tagged("each"):  # "The share of each country in stage 3".
         is_within_each = before and all(_is_a_state(sentence, one) for one in before) and not sentence.has("SPLIT")
         is_sure = "within" in sentence.after(cue).tags  # "Stage 2, as a percentage in each industry".
@@ -293,6 +294,7 @@ def read_weight(sentence: Sentence) -> None:
         for one in sentence.find("BOOK", "TOTAL")
         if any(word.follows("IN", "OF") and word.follows(*ARTICLES) for word in (one, sentence.before(one)))
     ]
+    wholes += [one for one in sentence.find("measure") if one.follows("IN") and sentence.after(one).kind == "TOTAL"]
     conditions = sentence.find("condition")
     if (
         (
