@@ -29,7 +29,7 @@ SAME = {
     "Le pays du client dont la provision est la plus élevée": "Country of the client with the highest provision",
     "Countries with over 20 clients: what are their RWA?": "Countries with over 20 clients, with their RWA",
     "Bonds make up what part of each sector's exposure?": "What part of each sector's exposure is in bonds?",
-    "Des clients français, combien dépassent 10 M€ par secteur ?": "Of French clients, how many are above 10m by sector?",
+    "Des clients français, combien dépassent 10 M€ par secteur ?": "Of French clients, how many exceed 10m by sector?",
     "Que pèsent les dix premiers groupes dans les RWA totaux ?": "What share of the RWA do the top 10 groups have?",
     "The largest client belongs to which group?": "To which group does the largest client belong?",
 }
