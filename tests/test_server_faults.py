@@ -26,12 +26,14 @@ __all__ = ["cluster", "home"]
 # Dies inside the transaction that writes the Nth audit entry of a kind: the entry is in, and the head has not moved.
 DYING = """
 import itertools, os, signal
-from sqlalchemy import Engine, event
-written = itertools.count(1)
-@event.listens_for(Engine, "after_cursor_execute")
-def die(connection, cursor, statement, values, *_):
-    if statement.startswith("INSERT INTO audit_entries") and {kind!r} in values and next(written) == {number}:
+from probant.store import audit
+written, run = itertools.count(1), audit.run
+def run_and_die(connection, statement, values):
+    rows = run(connection, statement, values)
+    if statement.startswith("insert") and values["kind"] == {kind!r} and next(written) == {number}:
         os.kill(os.getpid(), signal.SIGKILL)
+    return rows
+audit.run = run_and_die
 """
 ANSWERS, CORRECTIONS, TICKETS = "/api/ask", "/api/corrections", "/api/tickets"
 QUESTION = "What is the total exposure?"

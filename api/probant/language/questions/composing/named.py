@@ -154,8 +154,9 @@ def _topic_of(sentence: Sentence) -> str | None:
     )
     tenths = [one for one in sentence.find("threshold") if one.value in _A_TENTH_OF_TIER1]
     is_large = bool(tenths) and not is_split and not has("DIM", value="counterparty")
-    # The regulation says "at least".
-    is_large = is_large and (has("REGULATION", "LARGE") or tenths[0].value[1]["op"] == ">=")
+    is_large = is_large and (
+        has("REGULATION", "LARGE") or tenths[0].value[1]["op"] == ">=" or has("DIM", value="group")
+    )
     is_of_a_rule = not (has_an_amount or has(tag="name") or sentence.query.says(*PARTIES)) and (
         has("RULE") or (has("LIMIT") and (has("condition") or is_split or has("DIM", tag="plural")))
     )
