@@ -3,6 +3,8 @@
 import pytest
 from tests.language.books import RETAIL, plan_of, reading
 
+from probant.language.rendering import reading_of
+
 DEALS, EXPOSURE = {"count": "deal"}, {"sum": "exposure"}
 
 
@@ -57,3 +59,9 @@ def test_to_earn_is_to_have_an_income_where_there_is_one():
     meant = plan_of("Average credit score of clients with an income below 30,000", book=RETAIL)
     assert plan_of("Average credit score of clients earning less than 30,000", book=RETAIL) == meant
     assert "annual_income" in repr(meant)
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_a_condition_on_an_own_field_reads_back(language):
+    plan = reading("Number of loans for education in Brno, at 31 March 2026", book=RETAIL).plan
+    assert reading(reading_of(plan, RETAIL, language), book=RETAIL).plan.where == plan.where

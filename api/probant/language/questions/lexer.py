@@ -198,7 +198,7 @@ class _Lexer:
             qualifies = qualifies or ("BY" in last and "DIM" in after and "LINK" in senses)  # "Issued by country".
             is_its_owner = "counterparty" in last.get("DIM", ()) and senses.get("DIM", last["DIM"]) != last["DIM"]
             qualifies = qualifies or (
-                is_its_owner and not {*after, *after.get("LINK", ())}.isdisjoint(["TOP", "WHO", "THAT", "WITH"])
+                is_its_owner and not {*after, *after.get("LINK", ())}.isdisjoint(["TOP", "WHO", "THAT", "WITH", "HAVE"])
             )  # "Du client le plus".
             if (
                 is_crossed

@@ -130,7 +130,7 @@ def _ranked_noun(sentence: Sentence) -> Item | None:
     """ "Our largest client", "the loan with the highest rate"."""
     for cue in sentence.find("TOP"):
         before, noun = sentence.before(cue), None if cue.tagged("most") else noun_from(sentence, cue.index)
-        is_after_it = cue.follows("WITH", "THAT") or (sentence.is_french and not cue.lead)
+        is_after_it = cue.follows("WITH", "THAT") or "relative" in cue.hints or (sentence.is_french and not cue.lead)
         if not noun and cue.follows("BE") and before.kind == "measure" and before.follows("THAT"):
             before, is_after_it = sentence.before(before), True  # "The client whose provision is the highest".
         noun = noun or (before if is_after_it else cue)

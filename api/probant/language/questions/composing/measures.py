@@ -48,7 +48,7 @@ def read_measures(sentence: Sentence) -> list[Item]:
         is_a_carrier = (
             others
             and any(one.index < others[0].index < item.index for one in sentence.every("SHARE"))
-            and others[0].follows("OF")
+            and any(one.follows("OF") for one in (others[0], sentence.before(others[0])))
             and sentence.between(others[0], item) & VERBS
         )
         if item.value == [EXPOSURE] and is_a_carrier and any(one.kind == "condition" for one in beside):

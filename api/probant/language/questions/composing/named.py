@@ -153,7 +153,7 @@ def _topic_of(sentence: Sentence) -> str | None:
         (one.value[0] if one.kind == "by" else one.value) not in PARTIES for one in sentence.every("by", "DIM")
     )
     tenths = [one for one in sentence.find("threshold") if one.value in _A_TENTH_OF_TIER1]
-    is_large = bool(tenths) and not is_split and not has("DIM", value="counterparty")
+    is_large = bool(tenths) and not (is_split or has("APART")) and not has("DIM", value="counterparty")
     is_large = is_large and (
         has("REGULATION", "LARGE") or tenths[0].value[1]["op"] == ">=" or has("DIM", value="group")
     )
