@@ -7,6 +7,7 @@ import unicodedata
 _ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b-\u200f\ufeff]")
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "œ": "oe", "æ": "ae", "đ": "d", "ð": "d", "þ": "th", "ı": "i"})
 _WORD = re.compile(r"(?:[^\W_]|[\u0900-\u0dff\u0e31-\u0e4e\u3099\u309a])+")
+_ASCII_WORDS = "".join(one if _WORD.match(one) else " " for one in map(chr, range(128)))
 _NEEDLESS_SPACE = re.compile(r"(?<!\d) | (?!\d)")
 
 # fmt: off
@@ -18,6 +19,7 @@ LEGAL_FORMS = frozenset([
 ])
 # fmt: on
 _SAME_FORM = {"limited": "ltd", "incorporated": "inc", "corporation": "corp", "company": "co"}
+_FORM_ENDINGS = frozenset(form[start:] for form in LEGAL_FORMS for start in range(len(form) + 1))
 _LONGEST_FORM = 5  # In words: "S.A. de C.V."
 
 
@@ -30,7 +32,8 @@ def plain(text: str) -> str:
 
 def fold(text: str) -> str:
     """The words of a text, plain and one space apart: "Crédit-Vörde S.A." gives "credit vorde s a"."""
-    return " ".join(_WORD.findall(plain(text)))
+    text = plain(text)
+    return " ".join(text.translate(_ASCII_WORDS).split() if text.isascii() else _WORD.findall(text))
 
 
 def squash(folded: str) -> str:
@@ -42,6 +45,8 @@ def squash(folded: str) -> str:
 def split_legal_form(folded: str) -> tuple[str, str]:
     """A folded name's stem and its legal form, which is empty where it has none."""
     words = folded.split(" ")
+    if words[-1] not in _FORM_ENDINGS:
+        return folded, ""
     for start in range(max(1, len(words) - _LONGEST_FORM), len(words)):
         form = "".join(words[start:])
         if form in LEGAL_FORMS:

@@ -38,7 +38,8 @@ class Namings:
         lists = [(one.id, one.rows_sha256, book.rows_of(one).is_file()) for one in book.lists]
         decisions = [one for one in book.corrections if one.name]
         reference, exempt = book.reference and book.reference.id, book.policy.limits.exempt_counterparties
-        return sorted(map(repr, self.counts.items())), self.lapses, reference, lists, decisions, exempt
+        counts = sorted(repr((*naming, rows)) for naming, rows in self.counts.items())
+        return counts, self.lapses, reference, lists, decisions, exempt
 
 
 def namings_in(connection: duckdb.DuckDBPyConnection, book: BookInputs, feeds: dict[str, Path]) -> Namings:

@@ -1,6 +1,7 @@
 """Writing rows of exposures to Parquet, as text, in the schema that the catalog describes."""
 
 import json
+from collections import deque
 from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import Self
@@ -43,7 +44,7 @@ class RowWriter:
         self._waiting: list[pa.RecordBatch] = []
         self._rows = self._bytes = 0
         self._thread = ThreadPoolExecutor(1)
-        self._writing: Future[None] | None = None
+        self._writing: deque[Future[None]] = deque()
 
     def __enter__(self) -> Self:
         return self
@@ -51,25 +52,22 @@ class RowWriter:
     def __exit__(self, failure: object, *_: object) -> None:
         with self._file, self._thread:
             if not failure:
-                self._flush()
-                self._wait()
+                self._flush(behind=0)
 
     def write(self, batch: pa.RecordBatch) -> None:
         self._waiting.append(batch)
         self._rows += len(batch)
         self._bytes += batch.nbytes
         if self._rows >= _ROWS_PER_GROUP or self._bytes * self._share >= _BYTES_PER_GROUP * 4:
-            self._flush()
+            self._flush(behind=2)
 
-    def _flush(self) -> None:
-        self._wait()
+    def _flush(self, behind: int) -> None:
+        """Returns once no more than `behind` groups are left to write."""
         if self._rows:
-            self._writing = self._thread.submit(self._file.write_table, pa.Table.from_batches(self._waiting))
+            self._writing.append(self._thread.submit(self._file.write_table, pa.Table.from_batches(self._waiting)))
         self._waiting, self._rows, self._bytes = [], 0, 0
-
-    def _wait(self) -> None:
-        if self._writing:
-            self._writing.result()
+        while len(self._writing) > behind:
+            self._writing.popleft().result()
 
 
 def landed(block: Block, table: Table, part_no: int, others: dict[int, str]) -> pa.RecordBatch:

@@ -124,7 +124,7 @@ def _blocks(text: Text, dialect: Dialect) -> Iterator[Block]:
     line, width = 1, 0
     unclosed: list[str] = []
     for whole in text.chunks():
-        chunks = [whole.replace(b"\0", b"")]
+        chunks = [whole.replace(b"\0", b"") if b"\0" in whole else whole]  # Looking is far quicker than counting.
         while chunks:
             chunk = chunks.pop()
             if width and not unclosed and not dialect.is_padded:

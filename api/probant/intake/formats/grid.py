@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
@@ -17,6 +18,7 @@ from probant.intake.layout.number_formats import Shown
 
 SAMPLE_RECORDS = 1000
 _CELLS_PER_BLOCK = 400_000
+_BLOCKS_AHEAD = 4
 Numbers = NDArray[np.int32]
 
 
@@ -118,11 +120,12 @@ def in_blocks(records: Iterable[Record]) -> Iterator[Block]:
 
 
 def read_ahead(blocks: Iterator[Block]) -> Iterator[Block]:
-    """The same blocks, each read in another thread while the one before it is used."""
+    """The same blocks, read in another thread while those before them are used."""
     with ThreadPoolExecutor(1) as thread:
-        following = thread.submit(next, blocks, None)
-        while (block := following.result()) is not None:
-            following = thread.submit(next, blocks, None)
+        following = deque([thread.submit(next, blocks, None)])
+        while (block := following.popleft().result()) is not None:
+            # The lead grows as they are used, since a caller may want only the first.
+            following += (thread.submit(next, blocks, None) for _ in range(min(2, _BLOCKS_AHEAD - len(following))))
             yield block
 
 
