@@ -19,6 +19,7 @@ probant:
     recording:
       <<: *duckdb
       plugins: [{module: probant.book.build.sql_recorder}]
+      threads: 2  # Compiling and planning take one core, so the other runs a query meanwhile.
     spark:
       type: spark
       method: session

@@ -3,7 +3,7 @@ with
 
 sums as (
 
-    select book_date, 'gold' as mart, value from {{ ref('fct_exposures') }}
+    select book_date, 'gold' as mart, sum(value) as value from {{ ref('fct_exposures') }} group by book_date
     union all
     select book_date, 'totals' as mart, value from {{ ref('fct_totals') }}
     union all

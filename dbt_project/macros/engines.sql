@@ -2,7 +2,10 @@
 
 {# Without the spaces at its ends, no-break ones included. #}
 {% macro trimmed(text) %}{{ return(adapter.dispatch('trimmed', 'probant')(text)) }}{% endmacro %}
-{% macro default__trimmed(text) %}trim({{ text }}){% endmacro %}
+{% macro default__trimmed(text) -%}
+    {#- `trim` decodes every character, and most texts are ASCII with no space. -#}
+    case when contains({{ text }}, ' ') or strlen({{ text }}) != length({{ text }}) then trim({{ text }}) else {{ text }} end
+{%- endmacro %}
 
 {% macro quick_hash(columns) %}{{ return(adapter.dispatch('quick_hash', 'probant')(columns)) }}{% endmacro %}
 {% macro default__quick_hash(columns) %}hash({{ columns | join(', ') }}){% endmacro %}

@@ -41,6 +41,16 @@
 {% endmacro %}
 
 
+{# The columns of fct_rows for the fields that this book lacks. #}
+{% macro lacking_columns() %}
+    {% set columns = [] %}
+    {% for field in optional_fields() if field.column not in field_columns() %}
+        {% do columns.extend([field.column] + [field.column ~ '_amount'] * (field.type == 'money')) %}
+    {% endfor %}
+    {{ return(columns) }}
+{% endmacro %}
+
+
 {# The columns by which the totals are kept, besides the core ones. #}
 {% macro dimension_columns() %}{{ return(fields() | selectattr('is_dimension') | map(attribute='column') | list) }}{% endmacro %}
 

@@ -9,22 +9,25 @@
 
     {{ run_hooks(pre_hooks) }}
     {%- set sql = upgraded(sql) %}
+    {#- A column of nulls takes as long to write as one of numbers. #}
+    {%- set lacking = lacking_columns() if this.identifier == 'fct_rows' else [] %}
+    {%- set rows = 'select * exclude (' ~ lacking | join(', ') ~ ') from (' ~ sql ~ ')' if lacking else sql %}
     {% call statement('main') %}
         {{ get_assert_columns_equivalent(sql) }}
-        {#- A date with no rows gets no file, so an empty one keeps the columns. #}
-        copy ({{ get_empty_schema_sql(model['columns']) }} limit 0) to '{{ folder }}'
-        (format parquet, per_thread_output true, filename_pattern 'empty', overwrite true);
+        {#- An empty file has every column, even where a date has no rows. It sorts first, so it gives their order too. #}
+        copy (from ({{ sql if lacking else get_empty_schema_sql(model['columns']) }}) limit 0) to '{{ folder }}'
+        (format parquet, per_thread_output true, filename_pattern '_empty', overwrite true);
 
         {#- Partitioning takes twice as long, and the usual build has one date. #}
         {% if has_one_date %}
-        copy ({{ sql }}) to '{{ folder }}/all' ({{ options }}, per_thread_output true);
+        copy ({{ rows }}) to '{{ folder }}/all' ({{ options }}, per_thread_output true);
         {% else %}
-        copy ({{ sql }}) to '{{ folder }}'
+        copy ({{ rows }}) to '{{ folder }}'
         ({{ options }}, partition_by (book_date), write_partition_columns true, overwrite_or_ignore true);
         {% endif %}
 
         create or replace view {{ relation }} as
-        select * from read_parquet('{{ folder }}/**/*.parquet', hive_partitioning = false);
+        select * from read_parquet('{{ folder }}/**/*.parquet', hive_partitioning = false, union_by_name = true);
     {% endcall %}
 
     {{ adapter.commit() }}

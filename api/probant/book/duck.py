@@ -39,4 +39,4 @@ def literal(text: str) -> str:
 def parquet(paths: Iterable[Path]) -> str:
     """SQL that reads these very files: DuckDB would take `[1]` in a path for a pattern, and `k=v` for a column."""
     names = ", ".join(literal(glob.escape(str(path))) for path in paths)
-    return f"read_parquet([{names}], hive_partitioning = false)"
+    return f"read_parquet([{names}], hive_partitioning = false, union_by_name = true)"

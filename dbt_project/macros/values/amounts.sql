@@ -10,7 +10,7 @@
 {% macro read_amount(text, decimal_mark, scale) %}
     cast(case
         when {{ text }} is null then null
-        when {{ scale }} = 1 and {{ is_quick_amount(text) }} then {{ quick_amount(text) }}
+        when {{ scale }} = 1 and {{ is_quick_amount(text) }} then {{ quick_value(text) }}
         {%- set simple = '([0-9]{1,12}|[1-9][0-9]{0,2}(( [0-9]{3}){1,3}|(,[0-9]{3}){2,3}|,[0-9]{3}\\.[0-9]{2}))' %}
         when {{ scale }} = 1 and {{ matches(text, '[€$£] ?' ~ simple ~ '(\\.[0-9]{2})?|' ~ simple ~ ' ?[€$£]') }}
             then try_cast({{ replace_all(text, '[^0-9.]', '') }} as decimal(18, 6))
@@ -19,33 +19,33 @@
 {% endmacro %}
 
 
-{# The commonest shapes, which read one way whatever the column's mark. Each comes with what makes it a literal. #}
-{% macro quick_shapes(text, between) -%}
-    {%- for shape, literal in {
-        '-?[0-9]{1,12}(\\.[0-9]{1,2}|\\.[0-9]{4,6})?': text,
-        '-?[1-9][0-9]{0,2}((,[0-9]{3}){1,3}\\.[0-9]{1,2}|(,[0-9]{3}){2,3})': "replace(" ~ text ~ ", ',', '')",
-        '-?([0-9]{1,12}|[1-9][0-9]{0,2}( [0-9]{3}){1,3})(,[0-9]{1,2})?': "replace(replace(" ~ text ~ ", ' ', ''), ',', '.')",
-        '-?[1-9][0-9]{0,2}((\\.[0-9]{3}){1,3},[0-9]{1,2}|(\\.[0-9]{3}){2,3})': "replace(replace(" ~ text ~ ", '.', ''), ',', '.')",
-    }.items() -%}
-        {{ caller(shape, literal) }}{{ between if not loop.last }}
-    {%- endfor -%}
-{%- endmacro %}
-
-
+{# The commonest shapes, which read one way whatever the column's mark. #}
 {% macro is_quick_amount(text) -%}
-    {%- set shapes %}{% call(shape, literal) quick_shapes(text, '|') %}{{ shape }}{% endcall %}{% endset -%}
-    {{ matches(text, shapes) }}
+    {{ matches(text, '-?(' ~ [
+        '[0-9]{1,12}(\\.[0-9]{1,2}|\\.[0-9]{4,6})?',
+        '[1-9][0-9]{0,2}((,[0-9]{3}){1,3}\\.[0-9]{1,2}|(,[0-9]{3}){2,3})',
+        '([0-9]{1,12}|[1-9][0-9]{0,2}( [0-9]{3}){1,3})(,[0-9]{1,2})?',
+        '[1-9][0-9]{0,2}((\\.[0-9]{3}){1,3},[0-9]{1,2}|(\\.[0-9]{3}){2,3})',
+    ] | join('|') ~ ')') }}
 {%- endmacro %}
 
 
-{# decimal(18, 6) for a quick shape, else null. It is cheap enough to run on every row. #}
-{% macro quick_amount(text) %}
-    cast(case
-        {%- call(shape, literal) quick_shapes(text, '') %}
-        when {{ matches(text, shape) }} then {{ literal }}
-        {%- endcall %}
+{# decimal(18, 6), only for a text that is known to have one of those shapes: no pattern is tried again. #}
+{% macro quick_value(text) %}
+    try_cast(case
+        when {{ text }} like '%,%' then case
+            when {{ text }} like '%,___%' then replace({{ text }}, ',', '')
+            else replace(replace(replace({{ text }}, ' ', ''), '.', ''), ',', '.')
+        end
+        when {{ text }} like '%.%.%' then replace({{ text }}, '.', '')
+        when {{ text }} like '% %' then replace({{ text }}, ' ', '')
+        else {{ text }}
     end as decimal(18, 6))
 {% endmacro %}
+
+
+{# The same for any text, and null for another shape. #}
+{% macro quick_amount(text) %}case when {{ is_quick_amount(text) }} then {{ quick_value(text) }} end{% endmacro %}
 
 
 {# The currency written in an amount, in lower case as in the `spellings` seed, or null. #}

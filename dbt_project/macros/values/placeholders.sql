@@ -20,7 +20,7 @@
 {%- endmacro %}
 
 {# A deal's id as another system may write it: in another case, or without the zeros that a spreadsheet drops. #}
-{% macro loose_id(id) %}upper(trim(leading '0' from {{ id }})){% endmacro %}
+{% macro loose_id(id) %}upper(case when {{ id }} like '0%' then trim(leading '0' from {{ id }}) else {{ id }} end){% endmacro %}
 
 {# These name no counterparty, unless the reference list has one so called. #}
 {% macro name_placeholders() -%}

@@ -112,8 +112,9 @@ select
         when placed.{{ field }} is null then null
         when placed.corrected_{{ field }} is not null then placed.corrected_{{ field }}
         when unusual_{{ field }}.typed_amount is not null then unusual_{{ field }}.amount
-        when placed.scale = 1 then {{ quick_amount('placed.' ~ field) }}
-        else try_cast(cast({{ quick_amount('placed.' ~ field) }} as decimal(20, 6)) * placed.scale as decimal(21, 6))
+        -- Whatever int_amounts lacks has a quick shape.
+        when placed.scale = 1 then {{ quick_value('placed.' ~ field) }}
+        else try_cast(cast({{ quick_value('placed.' ~ field) }} as decimal(20, 6)) * placed.scale as decimal(21, 6))
     end as {{ field }},
     {% endfor -%}
     currencies.currency,

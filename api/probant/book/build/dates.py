@@ -21,8 +21,6 @@ from probant.model.errors import InputError
 from probant.store.workspace import Workspace
 
 Progress = Callable[[str], None]
-# Below it a step is mostly planning, on one core. Above it, two at once would share the memory.
-_ROWS_FOR_ONE_STEP = 500_000
 
 
 def build_dates(
@@ -55,8 +53,7 @@ def build_dates(
             shutil.copyfile(compiled, folder / recording.FILE)
             recipes = recipes_in(folder, compiled)
             copy_unchanged_marts(workspace, [book.date for book in books], recipes, earlier, folder / "marts")
-            at_once = 1 if sum(book.rows for book in books) > _ROWS_FOR_ONE_STEP else 2
-            is_made = rerun_compiled(folder, at_once, log, progress)
+            is_made = rerun_compiled(folder, log, progress)
         if not is_made:
             with starting_dbt(folder, books[0].policy, target, part=part) as dbt:
                 prepare()

@@ -102,9 +102,9 @@ def finish_dbt(
     _keep(folder / "target" / _PARSED, _parse_cache(target, part))
 
 
-def rerun_compiled(folder: Path, steps_at_once: int, log: Path, progress: Callable[[str], None]) -> bool:
+def rerun_compiled(folder: Path, log: Path, progress: Callable[[str], None]) -> bool:
     """Whether it made the marts. If not, whatever the cause, dbt is to run and to say what is wrong."""
-    command = [sys.executable, "-P", "-m", "probant.book.build.rerun_process", str(steps_at_once)]
+    command = [sys.executable, "-P", "-m", "probant.book.build.rerun_process"]
     with subprocess.Popen(
         command, cwd=folder, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8", errors="replace"
     ) as process:

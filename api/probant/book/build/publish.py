@@ -21,9 +21,11 @@ def publish_book(book: BookInputs, marts: Path, folder: Path) -> BookEntry:
     for mart in sorted(marts.iterdir()):
         (folder / mart.name).mkdir(parents=True)
         written = sorted([*mart.glob(f"*={book.date}/*.parquet"), *mart.glob("all/*.parquet")])
-        for number, path in enumerate(written or [*mart.glob("empty*.parquet"), *mart.glob("empty/*.parquet")]):
+        # The empty file names every column. Those of fct_rows leave out the fields that the book lacks.
+        empty = [*mart.glob("_empty*.parquet"), *mart.glob("empty/*.parquet")]
+        for number, path in enumerate(written if written and mart.name != "fct_rows" else empty + written):
             name = f"{mart.name}/{number}.parquet"
-            (shutil.move if written else shutil.copyfile)(path, folder / name)
+            (shutil.move if path in written else shutil.copyfile)(path, folder / name)
             flush(folder / name)
             files[name] = Stamp.of(folder / name)
         flush(folder / mart.name)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 FILE = "compiled.json.gz"
-_NODE = re.compile(r'"node_id": "\w+\.\w+\.(\w+)')
+_NODE = re.compile(r'(?:"node_id": "\w+\.\w+\.|\A\s*COPY "memory"\."main"\.")(\w+)')  # A seed's COPY has no id.
 _RELATION = re.compile(r'"memory"\."main"\."(\w+)"')
 _SOURCE = re.compile(r"'raw/(\w+)")
 
@@ -35,10 +35,10 @@ class Recording:
     @classmethod
     def read(cls, path: Path) -> Self:
         settings, statements = json.loads(gzip.decompress(path.read_bytes()))
-        opening, steps, name = [], defaultdict[str, Step](Step), ""
+        opening, steps = [], defaultdict[str, Step](Step)
         for statement in statements:
             sql, _, answer = statement
-            name = found[1] if (found := _NODE.search(sql)) else name
+            name = found[1] if (found := _NODE.search(sql)) else ""
             relations = set(_RELATION.findall(sql))
             if not name or (answer and not relations):
                 opening.append(statement)
@@ -66,7 +66,8 @@ class Recording:
         for name, step in reversed(self.steps.items()):
             if name in wanted and name not in made:
                 wanted |= step.reads
-        view = "create view {0} as from read_parquet('marts/{0}/**/*.parquet', hive_partitioning = false)"
+        options = "hive_partitioning = false, union_by_name = true"
+        view = f"create view {{0}} as from read_parquet('marts/{{0}}/**/*.parquet', {options})"
         return {
             name: Step([[view.format(name), None, None]]) if name in made else step
             for name, step in self.steps.items()

@@ -9,14 +9,16 @@ import duckdb
 
 from probant.book.build.recording import FILE, Recording, Statement, digest_of_answer
 
+_AT_ONCE = 2  # As the threads of the `recording` target.
 
-def main(steps_at_once: int) -> bool:
+
+def main() -> bool:
     """Whether every answer was as recorded. The marts whose folders are there already are not made again."""
     recording = Recording.read(Path(FILE))
     steps = recording.needed(made={folder.name for folder in Path("marts").iterdir()})
     order = TopologicalSorter({name: step.reads for name, step in steps.items()})
     order.prepare()
-    with duckdb.connect(config=recording.settings) as connection, ThreadPoolExecutor(steps_at_once) as threads:
+    with duckdb.connect(config=recording.settings) as connection, ThreadPoolExecutor(_AT_ONCE) as threads:
         if not _run(connection.cursor(), recording.opening):
             return False
         ready: set[str] = set()
@@ -24,7 +26,7 @@ def main(steps_at_once: int) -> bool:
         started = 0
         while order.is_active():
             ready.update(order.get_ready())
-            for name in [name for name in steps if name in ready][: steps_at_once - len(running)]:
+            for name in [name for name in steps if name in ready][: _AT_ONCE - len(running)]:
                 ready.remove(name)
                 print(f"{(started := started + 1)} of {len(steps)} START {name} .", flush=True)
                 running[threads.submit(_run, connection.cursor(), steps[name].statements)] = name
@@ -47,4 +49,4 @@ def _run(cursor: duckdb.DuckDBPyConnection, statements: list[Statement]) -> bool
 
 
 if __name__ == "__main__":
-    sys.exit(0 if main(int(sys.argv[1])) else 1)
+    sys.exit(0 if main() else 1)

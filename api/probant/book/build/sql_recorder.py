@@ -26,7 +26,7 @@ class _Cursor:
     """It has no other way to read an answer, so dbt can learn nothing that is not recorded."""
 
     def __init__(self, cursor: Any) -> None:
-        self._cursor, self.close = cursor, cursor.close
+        self._cursor, self.close, self.interrupt = cursor, cursor.close, cursor.interrupt
         self._last: list[Any] = []
 
     @property
