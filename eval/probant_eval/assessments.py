@@ -58,6 +58,7 @@ class Result(BaseModel):
     is_in_range: bool
     criteria: int
     met: int
+    granted: int
     to_review: int
     false_met: list[str]
     false_essential: list[str]
@@ -90,6 +91,7 @@ def measure(case: Case, embedder: Embedder, store: Store, settings: Llm) -> Resu
         is_in_range=abs(outcome.score - expected) <= _LEEWAY,
         criteria=len(outcome.findings),
         met=len(met),
+        granted=len(case.met),
         to_review=sum(one.verdict == "to_review" for one in outcome.findings),
         false_met=[one.criterion for one in met if one.criterion not in case.met],
         false_essential=[one.criterion for one in met if one.essential and one.criterion not in case.met],
@@ -117,6 +119,7 @@ def shares(results: Sequence[Result]) -> dict[str, tuple[int, int]]:
         marks[f"in range, {tag}"] = [one.is_in_range for one in results if tag in one.tags]
     marks["ranges that meet theirs"] = [one.score <= one.range[1] and one.range[0] <= one.score_high for one in results]
     marks["false `met`"] = [n < len(one.false_met) for one in results for n in range(one.met)]
+    marks["grants that are `met`"] = [n < one.met - len(one.false_met) for one in results for n in range(one.granted)]
     marks["cases with a false essential `met`"] = [bool(one.false_essential) for one in results]
     marks["cases that pass with no essential clause"] = [one.passes_wrongly for one in results]
     marks["left to review"] = [n < one.to_review for one in results for n in range(one.criteria)]

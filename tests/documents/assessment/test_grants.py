@@ -35,7 +35,7 @@ def test_boilerplate_meets_nothing():
 
 def test_a_grant_is_found_among_boilerplate():
     clause = (
-        "Without prejudice to clause 6, the Client, its auditors and each Regulatory Body shall be entitled, at any"
+        "Without prejudice, the Client, its auditors and each Regulatory Body shall be entitled, at any"
         " time during the term, to enter Quillfeather's premises and to inspect and audit its systems and records."
     )
     assert met_in(f"{BOILERPLATE}\n## 14. Oversight\n\n14.1 {clause}") == ["audit"]

@@ -11,6 +11,7 @@ from probant.cli.printing import print_json, print_table, say
 from probant.documents.assessment.assessor import Assessor
 from probant.documents.assessment.model import Assessment, Finding, Summary
 from probant.documents.assessment.profile import Profile, read_profile
+from probant.documents.assessment.scoring import to_review
 from probant.documents.library import Library
 from probant.model.errors import InputError, NotFoundError
 from probant.model.plan import Language
@@ -132,7 +133,7 @@ def _print_assessment(result: Assessment, as_json: bool) -> None:
     print_table(("Step", "Status", "By", "ms", "Retries", "USD"), steps, right={3, 4, 5})
     for warning in [*(f"{one.name}: {error}" for one in result.steps for error in one.errors), *result.notices]:
         say(warning, fg="yellow")
-    if waiting := [one.criterion for one in result.findings if one.verdict == "to_review"]:
+    if waiting := to_review(result.profile, result.findings):
         say(f"To review: {', '.join(waiting)}. Read the quotes, then confirm or deny each:")
         say(f'  probant assess --show {result.id} --confirm {waiting[0]} --reason "..."')
     return say(f"Assessment {result.id}. A guide to reading the document, and no ruling on it.", dim=True)
@@ -147,6 +148,8 @@ def _print_finding(finding: Finding) -> None:
     for one in finding.evidence:
         page = f", page {one.quote.page}" if one.quote.page else ""
         say(f"  {one.stance:<7}  “{one.quote.in_full}” ({one.quote.section}{page}; by {one.found_by})")
+        if one.unread:
+            say(f"           No plain grant says: {'; '.join(one.unread)}", fg="yellow")
 
 
 def _print_ranking(ranking: Sequence[Summary], as_json: bool) -> None:

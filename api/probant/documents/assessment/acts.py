@@ -1,10 +1,9 @@
 """Whom a clause binds, and how: by a duty, a right or a ban. Its parties have been renamed."""
 
 import re
-from itertools import takewhile
 from typing import NamedTuple
 
-from probant.documents.assessment.cues import one_of, words_of
+from probant.documents.assessment.cues import one_of
 from probant.documents.assessment.modes import MODAL, NOT, VERB, Mode, mode_of
 from probant.documents.assessment.polarity import Clause
 
@@ -38,18 +37,13 @@ _PRONOUN = re.compile(
 )
 _ACTS_AGAIN = re.compile(rf"(?: (?:and|or|et|ou) (?:\w+ ){{1,4}}?| _+ | )(?:{MODAL})\b")
 _AND_ACTS = re.compile(r"(?<= et )\w+ (?!(?:a|de|d|des|du|en|dans|sur|pour|sans|par|et|ou|ses|les|au|aux)\b)")
-_RELATIVE = re.compile(r"\b(?:that|which|as|que|qu|dont) $")
+_RELATIVE = re.compile(r"\b(?:that|which|whom|as|que|qu|dont|\w+quel\w*) $")
 _LETS = re.compile(
     r"\b(?:(?P<may>allows?|permits?|enables?|entitles?|authori[sz]es?|lets?|lawful for|open to"
     r"|autorise\w*|(?:permet|laisse)\w*(?: a)?"
     r"|est loisible a)"
     r"|(?P<must_not>est interdit a)|appoints?|engages?|retains?|requires?|(?:confie|incombe|appartient|revient)\w* a"
     r"|charge|oblige) $"
-)
-_SAYS = re.compile(
-    rf"(?:{_PARTY}|it|il|elle) (?:\w+ ){{0,2}}(?:reminds? \w+|rappel\w+|recommends?|acknowledges?|agrees?|accepts?"
-    rf"|understands?|confirms?|reconnait|accepte"
-    r"|conviennent|est informee?) (?:and \w+ |et \w+ )?(?:that|que|qu) "
 )
 _AGENT = re.compile(
     rf"\b(?:be|is|are|etre|est|sont|sera|seront) (?:(?!approv|authori|agree|request|requir|design|approuv|autoris"
@@ -80,19 +74,6 @@ _DEFINITION = re.compile(
 )
 _INTRODUCES = re.compile(rf"(?:by and )?(?:between|entre) .*{_PARTY} .*\b(?:and|et) .*{_PARTY}$")
 _GLOSSED = re.compile(r"\s*[\"“«][^\"“«»”]{1,40}[\"”»]\s*[:–—]")
-_RECORD = re.compile(  # Of what was achieved, which promises nothing.
-    r"\b(?:(?:last|past|previous|preceding|prior|recent) (?:\w+ )?(?:year|quarter|month)s?|to date|so far|historic\w*"
-    r"|track record|since (?:launch|inception|20\d\d)|(?:in|for|during|en|depuis) 20\d\d|achieved|averaged|reached"
-    r"|stood"
-    r"|recorded|observed|an dernier|annee (?:derniere|passee)|ecoulee?s?|derniers? (?:\w+ )?(?:mois|trimestres?"
-    r"|exercices?)"
-    r"|constatee?s?|observee?s?|a ce jour|jusqu ici|historique\w*|typically|usually|habituellement)\b"
-)
-_FIGURE = re.compile(r"\b(?:percent|per cent|pour cent|uptime|availability|disponibilite)\b")
-_PROMISE = re.compile(
-    r"\b(?:shall|will|must|may|undertak\w+|guarant\w+|warrant\w*|commit\w*|doit|devra|engage\w*|garanti\w*)\b"
-)
-_SUBJECT = 5  # Words.
 
 
 class Act(NamedTuple):
@@ -102,24 +83,20 @@ class Act(NamedTuple):
     mode: Mode | None
     start: int
     end: int
-    subject: str = ""  # Its words, where it is a thing.
 
 
 def acts_in(clause: Clause, before: Clause | None, earlier: Act | None, *, goes_on: bool) -> list[Act]:
     """`earlier` is the last act of a party, which "it" takes up. `goes_on` if it is just before, in this sentence."""
     main, end = clause.main, len(clause.main)
-    if _is_a_record(clause):
-        return []
-    begin = said.end() if (said := _SAYS.search(main)) else 0
-    doers = _doers(clause, begin, before, earlier)
-    verb = VERB.search(main, begin)
+    doers = _doers(clause, before, earlier)
+    verb = VERB.search(main)
     acts = []
     if not doers and goes_on and earlier and not verb and (_ITEM.match(main) or not _DETERMINER.match(main)):
         return [earlier._replace(start=0, end=end)]
-    if not doers or (doers[0].mode and _DETERMINER.match(main, begin) and not _AGENT.search(main)):
-        acts.append(_of_a_thing(clause, begin, end, verb))
-    elif verb and verb.end() <= doers[0].start and not doers[0].mode and not _ADVERBIAL.match(main, begin):
-        acts.append(_of_a_thing(clause, begin, doers[0].start, verb))
+    if not doers or (doers[0].mode and _DETERMINER.match(main) and not _AGENT.search(main)):
+        acts.append(_of_a_thing(clause, end, verb))
+    elif verb and verb.end() <= doers[0].start and not doers[0].mode and not _ADVERBIAL.match(main):
+        acts.append(_of_a_thing(clause, doers[0].start, verb))
     for doer, after in zip(doers, [*doers[1:], None], strict=False):
         is_apart = after and not after.mode and not _RELATIVE.search(main, 0, after.start)
         stop = after.start if after and is_apart else end
@@ -140,32 +117,28 @@ def defines(clause: Clause) -> bool:
     return bool(_DEFINITION.match(clause.words) or _INTRODUCES.match(clause.words) or _GLOSSED.match(clause.text))
 
 
-def _is_a_record(clause: Clause) -> bool:
-    return bool(_FIGURE.search(clause.words) and _RECORD.search(clause.words)) and not _PROMISE.search(clause.words)
-
-
-def _doers(clause: Clause, begin: int, before: Clause | None, earlier: Act | None) -> list[Act]:
+def _doers(clause: Clause, before: Clause | None, earlier: Act | None) -> list[Act]:
     """Where the subjects are. One has a mode already if another lets it act, or tells it to."""
     main, doers = clause.main, []
-    for one in _MENTION.finditer(main, begin):
+    for one in _MENTION.finditer(main):
         ahead = main[max(0, one.start() - 50) : one.start()]
         if _OWNS.match(main, one.end()):
             continue
         if lets := _LETS.search(ahead):
             doers.append(Act(one[0], "may" if lets["may"] else "must_not" if lets["must_not"] else "must", *one.span()))
         elif not _OBJECT.search(ahead) or (_STAFF_OF.search(ahead) and not doers):
-            is_first = not doers and not _RELATIVE.search(ahead) and _opens(clause, begin, one)
+            is_first = not doers and not _RELATIVE.search(ahead) and _opens(clause, one)
             if is_first or _ACTS_AGAIN.match(main, one.end()) or _AND_ACTS.match(main, one.start()):
                 doers.append(Act(one[0], None, *one.span()))
-    pronoun = _PRONOUN.search(main, begin)
-    if pronoun and (not doers or pronoun.start() < doers[0].start) and _is_subject(clause, begin, pronoun):
+    pronoun = _PRONOUN.search(main)
+    if pronoun and (not doers or pronoun.start() < doers[0].start) and _is_subject(clause, pronoun):
         named = _MENTION.findall(clause.words[: pronoun.start()] or (before.words if before else ""))
         if pronoun["latter"]:
             party = named[-1] if named else None
         elif pronoun[0] == "it" and (subject := _IF_A_PARTY.match(clause.words)):
             party = subject[1]
         else:
-            party = named[0] if named and begin else earlier.party if earlier else None
+            party = earlier.party if earlier else None
         if party and not pronoun["latter"] and re.search(rf"\b{party}\b", clause.words[pronoun.end() :]):
             party = {_FIRST: _SECOND, _SECOND: _FIRST}.get(
                 party, party
@@ -176,37 +149,27 @@ def _doers(clause: Clause, begin: int, before: Clause | None, earlier: Act | Non
     return doers
 
 
-def _is_subject(clause: Clause, begin: int, pronoun: re.Match[str]) -> bool:
+def _is_subject(clause: Clause, pronoun: re.Match[str]) -> bool:
     """In "the Society and its auditors may", "its" is not the party of the sentence before."""
     main, start = clause.main, pronoun.start()
-    follows_a_noun = start > begin and _DETERMINER.match(main, begin) and not _ADVERBIAL.match(main, begin)
-    return not follows_a_noun and not _RELATIVE.search(main, 0, start) and _opens(clause, begin, pronoun)
+    follows_a_noun = start > 0 and _DETERMINER.match(main) and not _ADVERBIAL.match(main)
+    return not follows_a_noun and not _RELATIVE.search(main, 0, start) and _opens(clause, pronoun)
 
 
-def _opens(clause: Clause, begin: int, word: re.Match[str]) -> bool:
+def _opens(clause: Clause, word: re.Match[str]) -> bool:
     """Whether no other subject comes before a word."""
     is_set_off = re.search(rf"(?:[,:|.)]| and| et) {word[0]}", clause.text)
-    if word.start() == begin or (_ADVERBIAL.match(clause.main, begin) and is_set_off):
+    if word.start() == 0 or (_ADVERBIAL.match(clause.main) and is_set_off):
         return True
     is_set_off = is_set_off or _STAFF_OF.search(clause.main, 0, word.start())
-    is_early = clause.main.count(" ", begin, word.start()) < 2 and not _DETERMINER.match(clause.main, begin)
-    return not VERB.search(clause.main, begin, word.start()) and bool(is_set_off or is_early)
+    is_early = clause.main.count(" ", 0, word.start()) < 2 and not _DETERMINER.match(clause.main)
+    return not VERB.search(clause.main, 0, word.start()) and bool(is_set_off or is_early)
 
 
-def _of_a_thing(clause: Clause, start: int, end: int, verb: re.Match[str] | None) -> Act:
+def _of_a_thing(clause: Clause, end: int, verb: re.Match[str] | None) -> Act:
     """A passive names its party after the verb, if at all."""
-    is_late = _ADVERBIAL.match(clause.words, start) and "," in clause.text
-    opening = words_of(clause.text.partition(",")[2]) if is_late else clause.main[start:]
-    subject = clause.main[start : verb.start()] if verb else _opening(opening)
-    agent = _AGENT.search(clause.main, start, end)
-    start_of_verb = verb.start() if verb else clause.main.find(" ", start) + 1  # "Approved sites" tells of no past.
-    mode = mode_of(clause, start_of_verb, end, is_denied=bool(NOT.search(subject)))
-    if mode == "may" and not _MAY_BE.search(clause.main, start, end):  # "Help is given" is no right of help's.
+    start, agent = verb.start() if verb else clause.main.find(" ") + 1, _AGENT.search(clause.main, 0, end)
+    mode = mode_of(clause, start, end, is_denied=bool(NOT.search(clause.main, 0, start)))
+    if mode == "may" and not _MAY_BE.search(clause.main, 0, end):  # "Help is given" is no right of help's.
         mode = "must"
-    return Act(agent[agent.lastindex or 0] if agent else None, mode, start, end, subject or " ")
-
-
-def _opening(words: str) -> str:
-    """A subject that no known verb ends: "un plan de sortie assure…", but not "le preneur protège les fichiers"."""
-    first, *rest = words.split()[:_SUBJECT] or [""]
-    return " ".join([first, *takewhile(lambda word: not _DETERMINER.match(f"{word} "), rest)])
+    return Act(agent[agent.lastindex or 0] if agent else None, mode, 0, end)

@@ -8,7 +8,7 @@ from probant.model.folding import fold
 
 Span = tuple[int, int]
 Cue = tuple[re.Pattern[str], ...]
-_GAP = r"(?:\w+ ){0,6}?"
+_GAP = r"((?:\w+ ){0,6}?)"
 
 
 def words_of(text: str) -> str:

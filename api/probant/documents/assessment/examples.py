@@ -7,8 +7,8 @@ from typing import NamedTuple
 from probant.documents.assessment.model import Stance
 from probant.documents.assessment.profile import UNRELATED, Profile
 
-_LINE = re.compile(r"(?:(?P<mark>[-~+]) +)?(?:\[(?P<heading>[^\]]*)\] +)?(?P<text>.+)")
-_MARKS: dict[str | None, Stance] = {None: "for", "+": "for", "~": "weak", "-": "against"}
+_LINE = re.compile(r"(?:(?P<mark>[-~+=]) +)?(?:\[(?P<heading>[^\]]*)\] +)?(?P<text>.+)")
+_MARKS: dict[str | None, Stance] = {None: "for", "+": "for", "~": "weak", "-": "against", "=": "mention"}
 
 
 class Example(NamedTuple):

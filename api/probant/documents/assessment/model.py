@@ -32,6 +32,7 @@ class Evidence(BaseModel, frozen=True):
     quote: Quote
     stance: Stance
     found_by: Method
+    unread: tuple[str, ...] = Field(default=(), description="Its words that keep a grant from being `met`.")
 
 
 class Review(BaseModel):

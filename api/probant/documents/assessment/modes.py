@@ -1,4 +1,4 @@
-"""Whether the verb after a subject lays a duty, gives a right, sets a ban, or binds nobody."""
+"""Whether the verb after a subject lays a duty, gives a right or sets a ban."""
 
 import re
 from typing import Literal
@@ -46,29 +46,6 @@ _ENJOYS = one_of("jouissent | beneficient | accedent | librement | enjoy")
 _GIVES = one_of(
     "grant | grants | give | gives | provide* | ensure* | accord* | reconnai* | garanti* | confere* | consent"
 )
-# What binds nobody: a wish, a price, a piece of advice, a release from a duty or a thing of the past.
-_IDLE = re.compile(
-    r"\b(?:advised|encouraged|invited|recommended|urged|conseillee?|recommandee?|invitee?|a chacun)\b|"
-    r"\b(?:(?:may|can) (?:_+ )?(?:request|ask|propose|purchase|buy|rely(?! on (?:sub|third|other)))"
-    r"|(?:peut|pourra) (?:demander|solliciter|proposer|acheter|souscrire)|intends?|plans to"
-    r"|should|would|ought|(?:dev|pour)rai(?:en)?t"
-    r"|hopes?|expects?|consider|discuss|negotiate|explore|study|recommends?|encourages?|invoice|charge for|envisage\w*"
-    r"|etudie\w*|discute\w*|negocie\w*|recommande|invite|refers?|regrets?|asks? for|wish\w*|wants?|souhaite|facture"
-    r"|facturera|prevoit de|se rapprocheront|fer\w+ l objet de (?:nego|disc)\w+|was|were|had"
-    r"|used to|formerly|previously|no longer|would"
-    r"|did|(?:has|have) (?:\w+ly |already |always |in the past |been )?"
-    r"(?!unfe|unim|unhi|unco|unre|unli|impl|estab|adop|appoint|docum|test"
-    r"|deta)\w+ed|underwent"
-    r"|(?:a|ont) (?:deja )?(?:ete|fait|pu|subi|demande|souhaite|sollicite|participe|coopere|realise|audite|suivi|mene"
-    r"|procede|atteint|affiche)|s est|historically|(?:et|av|dev|pouv)ai(?:en)?t|aims?|vise|decides?|se reserve de"
-    r"|laisse (?:\w+ ){1,4}soin"
-    r"|(?:not|no|pas|aucune) (?:be |\w+ )?(?:required|obliged|obligation|duty|liable|responsible|tenue?|responsable))\b"
-)
-_PAST = re.compile(
-    r" ?(?:\w+ly |also |then |first |once )?(?:\w{3,}ed|took|gave|made|sought|held|ran|kept|told"
-    r"|(?!\w*connait)\w{2,}[^rf\W]ai(?:en)?t) "
-    r"(?!staff|employees|pers)"
-)
 _LEAD = 5  # Words from the first verb, in which its mode shows.
 
 
@@ -84,12 +61,8 @@ def mode_of(clause: Clause, start: int, end: int, *, is_denied: bool, is_owed: b
     if is_owed and _AND.match(text) and not VERB.search(text) and _ENJOYS.search(text):
         return None if NOT.search(text) and _NE.search(text) else "may"
     verb = VERB.search(text if _AND.match(text) else _SUBORDINATE.split(text)[0])
-    if _PAST.match(text) and not verb:
-        return None
     words = [word for word in text[verb.start() if verb else 0 :].split() if word.strip("_")]
     lead = _SUBORDINATE.split(" ".join(words[:_LEAD]))[0]
-    if _IDLE.match(text.strip()) or ((idle := _IDLE.search(lead)) and lead.count(" ", 0, idle.start()) < 3):
-        return None
     if is_denied or NOT.search(" ".join(words[:4])) or _NE.match(" ".join(words)):
         return "must_not"
     if is_owed and _RECEIVES.match(" ".join(words)):

@@ -45,6 +45,9 @@ class Parties:
         roles = [Role(*(_list(profile, role + part) for part in ("", "_trade", "_does"))) for role in profile.parties]
         self._usual = {f"party{index}": role.names for index, role in enumerate(roles)}
         own = own_names(texts, roles) if len(roles) == 2 else {}
+        # "…as the Provider permits." names no party, and renaming must lose no word.
+        lower = set(words_of(" ".join(re.findall(r"\b[a-zà-ÿ]\w+", " ".join(texts)))).split())
+        own = {name: role for name, role in own.items() if not self._goes_on(name, lower)}
         self._own = {name: _UNKNOWN if role is None else f"party{role}" for name, role in own.items()}
         names = [*sorted(self._own, key=len, reverse=True), *(name.pattern for name in self._usual.values())]
         any_name = "|".join(names).replace(" ", r"\W{1,3}")
@@ -53,10 +56,14 @@ class Parties:
     def renamed(self, text: str) -> str:
         if not self._usual:
             return text
-        text = plain(_CAPITAL.sub("^", _TOWN.sub(r"\g<0>town ", text.replace("^", " "))))
+        text = plain(_CAPITAL.sub("^", _TOWN.sub(r"\g<0>town ", text.replace("^", " ").replace(" Limited", " Ltd"))))
         text = self._names.sub(self._renamed_noun, text).replace("town party", "party")
         text = _BOTH.sub(BOTH, _PRONOUN.sub(self._renamed_pronoun, text.replace("^", "")))
         return re.sub(r"\b(party\d)(?: \1\b)+", r"\1", text)
+
+    def _goes_on(self, name: str, lower: set[str]) -> bool:
+        first, _, rest = name.partition(" ")
+        return rest.rpartition(" ")[2] in lower and any(one.fullmatch(first) for one in self._usual.values())
 
     def _renamed_noun(self, found: re.Match[str]) -> str:
         text, name, article = found.string, words_of(found["name"]), words_of(found["article"] or "")

@@ -52,7 +52,10 @@ class Criterion(_Strict):
     binds: list[str] = Field(default=[], description="Whom a clause must bind to meet it, and how: `tenant may`.")
     unless: list[str] = Field(default=[], description="Make a grant a mention, in its sentence or its heading.")
     needs: list[str] = Field(default=[], description="A sentence with none of them is only a mention.")
-    in_full: list[str] = Field(default=[], description="With none, a sentence may hold only its examples' words.")
+    plain: list[str] = Field(default=[], description="Wording that takes nothing from a grant.")
+    named_by: list[str] = Field(default=[], description="A sentence with one, or with a cue, may qualify a grant.")
+    boilerplate: list[str] = Field(default=[], description="A sentence with one names it, and qualifies no grant.")
+    open_ended: bool = Field(default=False, description="A grant may name things that no example does.")
     if_denied: list[str] = Field(default=[], description="For it where denied.")
     against: list[str] = Field(default=[], description="Against it where stated.")
     weak: list[str] = Field(default=[], description="Make a clause count for half.")
@@ -95,6 +98,9 @@ class Profile(_Strict):
     words: dict[str, str] = {}
     parties: list[str] = Field(default=[], description="The lists of `words` that name a party.")
     unless: list[str] = Field(default=[], description="As a criterion's, for all of them.")
+    plain: list[str] = Field(default=[], description="As a criterion's, for all of them.")
+    ordinary: str = Field(default="", description="Words that a grant may hold, unless it is essential.")
+    boilerplate: list[str] = Field(default=[], description="Subjects that qualify no grant beside them.")
     unrelated: list[str] = Field(default=[], description="Sentences that such documents hold, and that meet nothing.")
     binds: list[str] = Field(default=[], description="For each criterion that has none.")
     learns_from: list[Annotated[str, Field(pattern=r"^[\w-]{1,100}$")]] = Field(default=[], description="Folders.")
@@ -109,7 +115,12 @@ class Profile(_Strict):
     def _is_usable(self) -> Self:
         if len({one.id for one in self.criteria}) < len(self.criteria):
             raise ValueError("two criteria share an id")
-        for cue in (*self.unless, *(f"${name}" for name in [*self.parties, *self.words])):
+        for cue in (
+            *self.unless,
+            *self.plain,
+            *self.boilerplate,
+            *(f"${name}" for name in [*self.parties, *self.words]),
+        ):
             compile_cue(cue, self.words)
         for one in self.criteria:
             for binding in self.binds_of(one):
@@ -117,7 +128,7 @@ class Profile(_Strict):
                 if who not in (*self.parties, ANY) or how not in ("must", "may", "must_not"):
                     raise ValueError(f"in {one.id}, {binding[:60]!r} is not a party or *, then must, may or must_not")
             units = [one.amount.unit] if one.amount else []
-            guards = [*one.weak, *one.ignore, *one.unless, *one.needs, *one.in_full]
+            guards = [*one.weak, *one.ignore, *one.unless, *one.needs, *one.plain, *one.named_by, *one.boilerplate]
             for cue in (*one.cues, *one.if_denied, *one.against, *guards, *units):
                 try:
                     compile_cue(cue, self.words)

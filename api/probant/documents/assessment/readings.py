@@ -12,12 +12,14 @@ from probant.documents.assessment.modes import has_verb
 from probant.documents.assessment.parties import Parties
 from probant.documents.assessment.polarity import Clause, clauses_of
 from probant.documents.assessment.profile import Profile
-from probant.documents.assessment.voids import numbers_of, voids_in
+from probant.documents.assessment.wording import PART
 
 _NUMBER = re.compile(
     r"(?:(?:[A-Z][a-z]+\.?|[A-Z]{4,}|§) (?:\d+(?:er)?|[A-Z])(?:\.\d+)*(?: ?[.:–—-]+|(?= [A-ZÀ-Ý]))"
     r"|\w+(?:\.\d+)+\.?|\d+ [–—|•-]|\(?(?:\d+|[IVX]+|[A-Za-z])[.)°/]|[A-Z]?\d{1,2}(?= [A-ZÀ-Ý])|[-*•–])\s+"
 )
+_OWN_NUMBER = re.compile(rf"[-*|( ]*(?i:{PART} |§ ?)?(\d+(?:\.\d+)*)(?:[.)]? *$|[.):]?\s+[^a-zà-ÿ\d])")
+ANNEXES = ("schedule", "annex", "appendix")
 _LABEL = re.compile(
     r"(?P<line>(?:[^,\s]+ ){0,5}[^,\s]+)(?<!\bthe)(?<!\bl[ea])(?<!\bdu)(?=\n[A-ZÀ-Ý\d])|[^:.,]{3,40}(?=:\s*\S)"
 )
@@ -47,7 +49,6 @@ class Sentence(NamedTuple):
     text: str
     words: str  # Of its heading and its text.
     number: str  # Of its clause.
-    is_void: bool
 
 
 def sentences_of(statements: Sequence[Quote], profile: Profile) -> Iterator[Sentence]:
@@ -56,8 +57,7 @@ def sentences_of(statements: Sequence[Quote], profile: Profile) -> Iterator[Sent
     earlier: Act | None = None
     kept = [quote for quote in statements if not quote.text.endswith(":") or len(quote.text.split()) > 4]
     headed = _with_titles(kept) if profile.parties else ((quote.section, quote, quote.text) for quote in kept)
-    numbers = numbers_of(statements)
-    voids = voids_in(numbers) if profile.parties else set()
+    numbers = _numbers_of(statements)
     for title, quote, body in headed:
         readings, goes_on = [], False
         text, lead_in = parties.renamed(body), parties.renamed(_lead_in(quote))
@@ -71,7 +71,7 @@ def sentences_of(statements: Sequence[Quote], profile: Profile) -> Iterator[Sent
         if readings:
             heading, text = parties.renamed(title), f"{lead_in} {text}"
             words = f"{words_of(heading)}. {words_of(text)}"
-            yield Sentence(quote, heading, readings, text, words, numbers[quote], quote in voids)
+            yield Sentence(quote, heading, readings, text, words, numbers[quote])
 
 
 def _with_titles(statements: Sequence[Quote]) -> Iterator[tuple[str, Quote, str]]:
@@ -79,10 +79,13 @@ def _with_titles(statements: Sequence[Quote]) -> Iterator[tuple[str, Quote, str]
     for index, (section, group) in enumerate(groupby(statements, lambda quote: quote.section)):
         names_the_whole = index == 0 and len(statements) > _FEW and not re.search(r"\d|\b[IVX]+\b", section[:12])
         title = heading = "" if names_the_whole else section
-        for quote in group:
+        quotes = list(group)
+        for place, quote in enumerate(quotes):
             text = _unnumbered(quote.text)
-            label = _LABEL.match(text)
-            if not _lead_in(quote) and _is_title(text, is_numbered=text != quote.text):
+            label, is_numbered = _LABEL.match(text), text != quote.text
+            is_last = all(_NUMBER.match(after.text) for after in quotes[place + 1 : place + 2])
+            heads_nothing = not is_numbered and text.endswith(tuple(".)]")) and is_last
+            if not _lead_in(quote) and not heads_nothing and _is_title(text, is_numbered=is_numbered):
                 title = text
             elif label and (label["line"] or _is_title(label[0], is_numbered=True)) and _states(label[0]):
                 title = label[0] if label["line"] else title
@@ -108,7 +111,7 @@ def _is_title(text: str, *, is_numbered: bool) -> bool:
     is_bare = _states(text) and not any(map(has_verb, clauses_of(text)))
     is_short = len(text.split()) <= (_LONGEST_TITLE if is_numbered else _LONGEST_TITLE - 2)
     opens_a_sentence = re.match(r"(?:The|We|It|Ils?|Elle|Nous|Les?|La) \w+ \w+ |(?:Il|We|It) |L['’]\w+ \w+ ", text)
-    return text.endswith("?") or (is_short and is_bare and not opens_a_sentence and not re.search(r"[:%]", text))
+    return text.endswith("?") or (is_short and is_bare and not opens_a_sentence and not re.search(r"[:%]|,$", text))
 
 
 def _states(text: str) -> bool:
@@ -118,3 +121,20 @@ def _states(text: str) -> bool:
 def _unnumbered(text: str) -> str:
     """Less its number, and less the words by which an amendment brings it in."""
     return _AMENDS.sub("", text[number.end() :] if (number := _NUMBER.match(text)) else text)
+
+
+def _numbers_of(statements: Sequence[Quote]) -> dict[Quote, str]:
+    """The number of the clause that each is in, if any. An annex counts apart: "annex 2"."""
+    numbers, number, section = {}, "", None
+    for quote in statements:
+        if quote.section != section:
+            number, section = _number(quote.section), quote.section
+        if not (quote.lead_in and "." not in _number(quote.text)) and not number.startswith("annex"):
+            number = _number(quote.text) or number
+        numbers[quote] = number
+    return numbers
+
+
+def _number(text: str) -> str:
+    found = _OWN_NUMBER.match(text)
+    return "annex " * text.lower().startswith(ANNEXES) + found[1] if found else ""

@@ -13,13 +13,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from probant.documents.assessment.cues import words_of
 from probant.documents.assessment.examples import Example, examples_of
 from probant.documents.assessment.features import Features
 from probant.documents.assessment.linear import Matrix, Row, trained
-from probant.documents.assessment.model import Stance
 from probant.documents.assessment.parties import Parties
 from probant.documents.assessment.profile import Profile
+from probant.documents.assessment.vocabulary import Lore, Vocabulary
 
 _FEWEST_EXAMPLES = 20  # That meet a criterion. With fewer, it is not learned.
 _RARE = 3.0  # What a mistake costs on the rarer class, against 1.
@@ -42,33 +41,29 @@ class _Weights(NamedTuple):
 
 class Recogniser:
     def __init__(self, profile: Profile, file: Path | None = None) -> None:
-        """`file` keeps the weights, since thousands of clauses take seconds to learn."""
+        """`file` keeps what is learned, since thousands of clauses take seconds to learn."""
         examples, self.key = examples_of(profile), _key(profile)
         met = [name for one in examples for name, stance in one.stances.items() if stance == "for"]
         learned = [one for one in profile.criteria if profile.learns_from and not one.amount]
         self.criteria = [one.id for one in learned if met.count(one.id) >= _FEWEST_EXAMPLES]
-        essential = {one.id for one in learned if one.essential}
-        self._stems = {
-            stance: _stems(" ".join(["party", *(one.text for one in examples if _has(one, essential, stances))]))
-            for stance, stances in (("for", {"for"}), ("weak", {"for", "weak"}))
-        }
+        self.vocabulary = Vocabulary(profile, self.criteria)
         roles = tuple(profile.parties)
         self._features = Features({name: words for name, words in profile.words.items() if not name.startswith(roles)})
         if kept := file and _read(file, self.key):
-            self._weights = kept
-        elif self.criteria:
-            self._weights = self._learn(examples, Parties(profile, []))
+            self._weights, self.vocabulary.lore = kept
+            return
+        self.vocabulary.learn(profile, examples)
+        if self.criteria:
+            self._weights = self._learn(
+                [one for one in examples if "mention" not in one.stances.values()], Parties(profile, [])
+            )
             if file:
-                _keep(self._weights, file, self.key)
+                _keep(self._weights, self.vocabulary.lore, file, self.key)
 
     def scores(self, heading: str, text: str) -> Scores:
         row, count = _known(self._features.of(heading, text), self._weights.hashes), len(self.criteria)
         sums = row.values @ self._weights.values[row.columns] + _PRIOR
         return Scores(sums[:count], sums[count:-2], sums[-2], sums[-1])
-
-    def is_familiar(self, text: str, stance: Stance) -> bool:
-        """Whether essential grants use all its words. A score barely notices another: "…in a product recall"."""
-        return _stems(text) <= self._stems.get(stance, set())
 
     def _learn(self, examples: Sequence[Example], parties: Parties) -> _Weights:
         rows = [self._features.of(parties.renamed(one.heading), parties.renamed(one.text)) for one in examples]
@@ -96,14 +91,6 @@ def recogniser_for(profile: Profile, folder: Path | None = None) -> Recogniser:
         return _latest[profile.name]
 
 
-def _has(example: Example, criteria: set[str], stances: set[str]) -> bool:
-    return any(example.stances.get(name) in stances for name in criteria)
-
-
-def _stems(text: str) -> set[str]:
-    return {word[:5] for word in words_of(text).split() if len(word) > 3 and not word.isdigit()}
-
-
 def _known(row: Row, hashes: NDArray[np.intp]) -> Row:
     places = np.searchsorted(hashes, row.columns).clip(max=len(hashes) - 1)
     is_known = hashes[places] == row.columns
@@ -120,16 +107,18 @@ def _code() -> str:
     return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py"))))).hexdigest()
 
 
-def _read(file: Path, key: str) -> _Weights | None:
+def _read(file: Path, key: str) -> tuple[_Weights, Lore] | None:
     with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile), file.open("rb") as stream:
         kept = np.load(stream)
-        return _Weights(kept["hashes"], kept["values"]) if kept["key"] == key else None
+        if kept["key"] == key:
+            return _Weights(kept["hashes"], kept["values"]), Lore.model_validate_json(kept["lore"].tobytes())
     return None
 
 
-def _keep(weights: _Weights, file: Path, key: str) -> None:
+def _keep(weights: _Weights, lore: Lore, file: Path, key: str) -> None:
     with suppress(OSError):  # They are then learned each time.
         file.parent.mkdir(parents=True, exist_ok=True)
         draft = file.with_suffix(f".{os.getpid()}.npz")
-        np.savez(draft, key=key, hashes=weights.hashes, values=weights.values)
+        known = np.frombuffer(lore.model_dump_json().encode(), np.uint8)
+        np.savez(draft, key=key, lore=known, hashes=weights.hashes, values=weights.values)
         draft.replace(file)

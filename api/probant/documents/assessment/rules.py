@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
+from probant.documents.assessment.amounts import NUMBERS
 from probant.documents.assessment.cues import Cue, compile_cue, matches, words_of
 from probant.documents.assessment.model import Evidence, Stance
 from probant.documents.assessment.parties import BOTH, words_with_parties
@@ -13,15 +14,7 @@ from probant.documents.assessment.readings import Reading, Sentence
 
 Found = dict[str, list[Evidence]]  # By criterion.
 
-_NUMBERS = {
-    word: value
-    for words in (
-        "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen",
-        "zero un deux trois quatre cinq six sept huit neuf dix onze douze treize quatorze quinze",
-    )
-    for value, word in enumerate(words.split())
-} | {"une": 1, "twenty": 20, "vingt": 20, "thirty": 30, "trente": 30, "sixty": 60, "soixante": 60, "ninety": 90}
-_NUMBER = rf"(\d{{1,9}}|{'|'.join(_NUMBERS)})"
+_NUMBER = rf"(\d{{1,9}}|{'|'.join(NUMBERS)})"
 _QUANTITY = re.compile(rf"\b{_NUMBER}(?: (?:to |a |and |et )?{_NUMBER})? $")  # Of "3 to 5", the least.
 _LONGEST_HEADING = 8  # Words.
 
@@ -29,11 +22,15 @@ _LONGEST_HEADING = 8  # Words.
 class Rule:
     def __init__(self, criterion: Criterion, profile: Profile) -> None:
         self.criterion, lists = criterion, words_with_parties(profile)
-        self._cues, self._if_denied, self._against, self._weak, self._ignore, self._needs, self._in_full = (
-            [compile_cue(cue, lists) for cue in getattr(criterion, key)]
-            for key in ("cues", "if_denied", "against", "weak", "ignore", "needs", "in_full")
-        )
-        self._unless = [compile_cue(cue, lists) for cue in (*criterion.unless, *profile.unless)]
+
+        def compiled(*cues: str) -> list[Cue]:
+            return [compile_cue(cue, lists) for cue in cues]
+
+        self._cues, self._if_denied = compiled(*criterion.cues), compiled(*criterion.if_denied)
+        self._against, self._weak = compiled(*criterion.against), compiled(*criterion.weak)
+        self._ignore, self._needs = compiled(*criterion.ignore), compiled(*criterion.needs)
+        self._named_by, self._boilerplate = compiled(*criterion.named_by), compiled(*criterion.boilerplate)
+        self._unless = compiled(*criterion.unless, *profile.unless)
         self._unit = compile_cue(criterion.amount.unit, lists)[0] if criterion.amount else None
         self._binds: set[tuple[str | None, str]] = {
             (party, how)
@@ -45,7 +42,7 @@ class Rule:
         worded = self.stance_of_words(self.unignored(read.clause))
         if worded and self.is_about_something_else(sentence):
             return "mention"
-        is_bound = self.binding(read) == "right" and self.has_what_it_needs(sentence) and not sentence.is_void
+        is_bound = self.binding(read) == "right" and self.has_what_it_needs(sentence)
         return "mention" if worded in ("for", "weak") and not is_bound else worded
 
     def binding(self, read: Reading) -> Literal["right", "unclear", "wrong"]:
@@ -61,19 +58,30 @@ class Rule:
         return clause.without([one.span() for cue in self._ignore for one in cue[0].finditer(clause.words)])
 
     def is_about_something_else(self, sentence: Sentence) -> bool:
-        return any(matches(self._unless, self._unignored_words(sentence)))
+        return any(matches(self._unless, self._unignored_words(sentence.words)))
 
     def has_what_it_needs(self, sentence: Sentence) -> bool:
-        return not self._needs or any(matches(self._needs, sentence.words))
+        return not self._needs or any(matches(self._needs, words_of(sentence.text)))
 
-    def is_in_full(self, sentence: Sentence) -> bool:
-        return not self._in_full or any(matches(self._in_full, words_of(sentence.text)))
+    def is_boilerplate(self, sentence: Sentence) -> bool:
+        return any(matches(self._boilerplate, words_of(sentence.text)))
+
+    def is_cued_in(self, text: str) -> bool:
+        return any(matches(self._cues, self._unignored_words(words_of(text))))
+
+    def is_whole(self, text: str) -> bool:
+        """It says all that a grant must."""
+        cues = self._needs if self._needs and not self.criterion.essential else self._cues
+        return any(matches(cues, words_of(text)))
+
+    def wants_a_ban(self, text: str) -> bool:
+        return any(matches(self._if_denied, words_of(text)))
 
     def is_named_in(self, sentence: Sentence) -> bool:
-        return any(matches(self._cues, self._unignored_words(sentence)))
+        return any(matches(self._named_by or self._cues, self._unignored_words(words_of(sentence.text))))
 
-    def _unignored_words(self, sentence: Sentence) -> str:
-        return self.unignored(Clause(sentence.words, sentence.words, sentence.text)).words
+    def _unignored_words(self, words: str) -> str:
+        return self.unignored(Clause(words, words, "")).words
 
     def is_reserved(self, clause: Clause) -> bool:
         return clause.is_hedged or any(matches(self._weak, self.unignored(clause).words))
@@ -101,7 +109,7 @@ class Rule:
         bounds = self.criterion.amount
         for found in unit.finditer(words):
             if bounds and (quantity := _QUANTITY.search(words[: found.start()])):
-                value = int(_NUMBERS.get(quantity[1], quantity[1]))
+                value = int(NUMBERS.get(quantity[1], quantity[1]))
                 is_within = bounds.at_least <= value and (bounds.at_most is None or value <= bounds.at_most)
                 return "for" if is_within else "against"
         return None

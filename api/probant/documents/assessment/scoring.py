@@ -18,7 +18,7 @@ def finding_of(profile: Profile, criterion: Criterion, evidence: Sequence[Eviden
         title=criterion.title[language],
         weight=criterion.weight,
         essential=criterion.essential,
-        verdict=_verdict(criterion, {one.stance for one in evidence}, bool(profile.binds_of(criterion))),
+        verdict=_verdict(criterion, evidence, bool(profile.binds_of(criterion))),
         profile_quote=criterion.text[language],
         evidence=[one for some in by_stance for one in some[:_MOST_QUOTES]],
     )
@@ -36,11 +36,21 @@ def standing_of(profile: Profile, findings: Sequence[Finding]) -> dict[str, Any]
         "score": low,
         "score_high": high,
         "threshold": profile.threshold,
-        "passes": low >= profile.threshold and not lacks and "to_review" not in essentials.values(),
+        "passes": low >= profile.threshold and not lacks and essentials.keys().isdisjoint(to_review(profile, findings)),
         "may_pass": high >= profile.threshold and not lacks,
         "capped_by": capped_by,
         "lacks": lacks,
     }
+
+
+def to_review(profile: Profile, findings: Sequence[Finding]) -> list[str]:
+    """The criteria that wait for a person. Reservations may empty an essential right, and no rule can tell when."""
+    strict = {one.id for one in profile.criteria if one.essential and profile.binds_of(one)}
+    return [
+        one.criterion
+        for one in findings
+        if one.verdict == "to_review" or (one.verdict == "partial" and one.criterion in strict)
+    ]
 
 
 def reviewed(finding: Finding, reviews: Sequence[Review]) -> Finding:
@@ -58,7 +68,10 @@ def _score(findings: Sequence[Finding], credit: Mapping[Any, float]) -> int:
     return int(100 * earned / sum(weights))
 
 
-def _verdict(criterion: Criterion, stances: set[str], is_bound: bool) -> Verdict:
+def _verdict(criterion: Criterion, evidence: Sequence[Evidence], is_bound: bool) -> Verdict:
+    if any(one.unread for one in evidence):
+        return "to_review"
+    stances = {one.stance for one in evidence}
     if "against" in stances and not (criterion.any_is_enough and "for" in stances):
         if is_bound and stances & {"for", "weak"}:  # One clause grants it and another narrows or undoes it.
             return "to_review" if criterion.essential else "partial"
