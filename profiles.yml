@@ -19,7 +19,7 @@ probant:
     recording:
       <<: *duckdb
       plugins: [{module: probant.book.build.sql_recorder}]
-      threads: 2  # Compiling and planning take one core, so the other runs a query meanwhile.
+      threads: 8  # Some wait for the names, and the plugin lets two run at once.
     spark:
       type: spark
       method: session

@@ -11,7 +11,7 @@ from pydantic_core import to_jsonable_python
 
 from probant.book.build import recording
 from probant.book.build.compiled_sql import place_in
-from probant.book.build.dbt import Part, finish_dbt, keep_compiled, rerun_compiled, starting_dbt
+from probant.book.build.dbt import Part, finish_dbt, keep_compiled, rerun_compiled, start_early, starting_dbt
 from probant.book.build.field_sources import FieldSources
 from probant.book.build.inputs import BookInputs, rules_digest
 from probant.book.build.publish import publish_book
@@ -40,12 +40,12 @@ def build_dates(
     with tempfile.TemporaryDirectory(prefix="build-", dir=workspace.home) as name:
         folder = Path(name)
 
-        def prepare() -> None:
+        def prepare(before_names: Callable[[], None] = lambda: None) -> None:
             from probant.book.build.sources import prepare_sources  # Heavy, so it loads while dbt does.
 
             if not (folder / "raw").exists():
                 progress(f"Matching names for {', '.join(str(book.date) for book in books)}")
-                prepare_sources(workspace, books, folder / "raw", _values_in(built), anew=full)
+                prepare_sources(workspace, books, folder / "raw", _values_in(built), full, before_names)
 
         is_made, recipes = False, {}
         if compiled and compiled.is_file() and not full:
@@ -56,7 +56,7 @@ def build_dates(
             is_made = rerun_compiled(folder, log, progress)
         if not is_made:
             with starting_dbt(folder, books[0].policy, target, part=part) as dbt:
-                prepare()
+                prepare(lambda: start_early(dbt) if compiled else None)
                 finish_dbt(dbt, folder, log, progress, target, part=part)
             if compiled:
                 keep_compiled(folder, compiled)

@@ -84,6 +84,13 @@ def starting_dbt(
             process.kill()
 
 
+def start_early(process: "subprocess.Popen[str]") -> None:
+    """Before the last sources are there. Only the `recording` target knows to wait for them."""
+    assert process.stdin
+    with suppress(BrokenPipeError):
+        print(file=process.stdin, flush=True)
+
+
 def finish_dbt(
     process: "subprocess.Popen[str]",
     folder: Path,

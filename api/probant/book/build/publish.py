@@ -3,6 +3,7 @@
 import shutil
 from collections import Counter
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -17,20 +18,19 @@ from probant.store.files import flush
 
 def publish_book(book: BookInputs, marts: Path, folder: Path) -> BookEntry:
     """Nothing reads the new folder until a manifest names it."""
-    files = {}
+    names = []
     for mart in sorted(marts.iterdir()):
         (folder / mart.name).mkdir(parents=True)
         written = sorted([*mart.glob(f"*={book.date}/*.parquet"), *mart.glob("all/*.parquet")])
         # The empty file names every column. Those of fct_rows leave out the fields that the book lacks.
         empty = [*mart.glob("_empty*.parquet"), *mart.glob("empty/*.parquet")]
         for number, path in enumerate(written if written and mart.name != "fct_rows" else empty + written):
-            name = f"{mart.name}/{number}.parquet"
+            names.append(name := f"{mart.name}/{number}.parquet")
             (shutil.move if path in written else shutil.copyfile)(path, folder / name)
-            flush(folder / name)
-            files[name] = Stamp.of(folder / name)
-        flush(folder / mart.name)
-    flush(folder)
-    flush(folder.parent)
+    with ThreadPoolExecutor() as threads:  # The disk takes many flushes at once, while files are hashed.
+        flushes = threads.map(flush, [*folder.rglob("*"), folder, folder.parent])
+        files = dict(zip(names, threads.map(Stamp.of, map(folder.joinpath, names)), strict=True))
+        list(flushes)
     return _describe(book, folder, files)
 
 

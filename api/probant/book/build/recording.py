@@ -10,9 +10,12 @@ from pathlib import Path
 from typing import Any, Self
 
 FILE = "compiled.json.gz"
+# Compiling and planning take one core, so the other runs a query meanwhile. More would only share the memory.
+STEPS_AT_ONCE = 2
+LATE_SOURCES = {"counterparties", "names", "candidates", "ledger_entries", "ledger_keys"}  # They wait for the names.
 _NODE = re.compile(r'(?:"node_id": "\w+\.\w+\.|\A\s*COPY "memory"\."main"\.")(\w+)')  # A seed's COPY has no id.
 _RELATION = re.compile(r'"memory"\."main"\."(\w+)"')
-_SOURCE = re.compile(r"'raw/(\w+)")
+SOURCE = re.compile(r"'raw/(\w+)")
 
 Statement = list[Any]  # Its SQL, its parameters, and the digest of its answer if it is a question.
 
@@ -46,7 +49,7 @@ class Recording:
             step = steps[name]
             step.statements.append(statement)
             step.reads |= relations & steps.keys() - {name}
-            step.sources |= set(_SOURCE.findall(sql))
+            step.sources |= set(SOURCE.findall(sql))
             step.is_mart |= f" to 'marts/{name}'" in sql
             step.is_test |= bool(answer)
         return cls(settings, opening, dict(steps))

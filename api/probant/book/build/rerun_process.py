@@ -7,9 +7,7 @@ from pathlib import Path
 
 import duckdb
 
-from probant.book.build.recording import FILE, Recording, Statement, digest_of_answer
-
-_AT_ONCE = 2  # As the threads of the `recording` target.
+from probant.book.build.recording import FILE, STEPS_AT_ONCE, Recording, Statement, digest_of_answer
 
 
 def main() -> bool:
@@ -18,7 +16,7 @@ def main() -> bool:
     steps = recording.needed(made={folder.name for folder in Path("marts").iterdir()})
     order = TopologicalSorter({name: step.reads for name, step in steps.items()})
     order.prepare()
-    with duckdb.connect(config=recording.settings) as connection, ThreadPoolExecutor(_AT_ONCE) as threads:
+    with duckdb.connect(config=recording.settings) as connection, ThreadPoolExecutor(STEPS_AT_ONCE) as threads:
         if not _run(connection.cursor(), recording.opening):
             return False
         ready: set[str] = set()
@@ -26,7 +24,7 @@ def main() -> bool:
         started = 0
         while order.is_active():
             ready.update(order.get_ready())
-            for name in [name for name in steps if name in ready][: _AT_ONCE - len(running)]:
+            for name in [name for name in steps if name in ready][: STEPS_AT_ONCE - len(running)]:
                 ready.remove(name)
                 print(f"{(started := started + 1)} of {len(steps)} START {name} .", flush=True)
                 running[threads.submit(_run, connection.cursor(), steps[name].statements)] = name

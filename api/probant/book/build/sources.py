@@ -3,7 +3,7 @@
 import os
 import shutil
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 import pyarrow as pa
@@ -19,6 +19,7 @@ from probant.book.build.kept_names import Tables, kept_or_matched
 from probant.book.build.ledger import ledger_sources
 from probant.book.build.limits import book_limits, controls_of
 from probant.book.build.parties import Records, namings_in, party_sources
+from probant.book.build.recording import LATE_SOURCES
 from probant.book.build.total_lines import marks_of
 from probant.book.catalog import Delivery
 from probant.book.duck import connect
@@ -96,13 +97,18 @@ def prepare_sources(
     folder: Path,
     seen: Mapping[str, list[str]] | None = None,
     anew: bool = False,
+    before_names: Callable[[], None] = lambda: None,
 ) -> None:
-    """`seen` has each category's values at the dates that are already built. `anew` matches every name again."""
+    """`seen` has each category's values at the dates that are already built. `anew` matches every name again.
+
+    `before_names` is called once only the LATE_SOURCES are left to write.
+    """
     policy = books[0].policy
     fields = FieldSources(books)
     sources = _settings(books, fields)
     sources["field_values"] = fields.values(seen or {})
     parties: list[Tables] = []
+    laid_out = []
     with connect(memory_limit=f"{policy.build.memory_limit_mb}MB") as connection:
         for book_no, book in enumerate(books):
             sources["controls"] += controls_of(book.date, book.deliveries)
@@ -127,14 +133,20 @@ def prepare_sources(
                 sources["corrections"] += [(feed_no, *mark) for mark in marks_of(delivery)]
                 sources["conventions"] += conventions_of(delivery, feed_no, policy.all_fields)
             reference = _checked_rows(workspace, book.reference) if book.reference else None
-            found = fields.listed(connection, book, reference) if reference else {}
+            for name, records in (fields.listed(connection, book, reference) if reference else {}).items():
+                sources[name] += records
+            laid_out.append((book, feeds, reference))
+        _write(_tables(sources), folder, SCHEMAS.keys() - LATE_SOURCES)
+        before_names()
+        sources.clear()
+        for book, feeds, reference in laid_out:
             parties.append(_parties(connection, book, feeds, reference, anew))
             if book.ledger:
-                people = parties[-1]["counterparties"].to_pylist()
-                found |= ledger_sources(connection, book, _checked_rows(workspace, book.ledger), people)
-            for name, records in found.items():
-                sources[name] += records
-    _write(_tables(sources) | {name: pa.concat_tables(one[name] for one in parties) for name in parties[0]}, folder)
+                people, rows = parties[-1]["counterparties"].to_pylist(), _checked_rows(workspace, book.ledger)
+                for name, records in ledger_sources(connection, book, rows, people).items():
+                    sources[name] += records
+    named = {name: pa.concat_tables(one[name] for one in parties) for name in parties[0]}
+    _write(_tables(sources) | named, folder, LATE_SOURCES)
 
 
 def _parties(
@@ -151,7 +163,7 @@ def _parties(
 def prepare_settings(books: list[BookInputs], folder: Path) -> None:
     """For a run that starts from rows that are already cleaned. The other sources are empty."""
     folder.mkdir()
-    _write(_tables(_settings(books, FieldSources(books))), folder)
+    _write(_tables(_settings(books, FieldSources(books))), folder, SCHEMAS)
 
 
 def _settings(books: list[BookInputs], fields: FieldSources) -> dict[str, Records]:
@@ -177,8 +189,8 @@ def _tables(sources: dict[str, Records]) -> Tables:
     return tables
 
 
-def _write(tables: Tables, folder: Path) -> None:
-    for name, table in (_tables({name: [] for name in SCHEMAS}) | tables).items():
+def _write(tables: Tables, folder: Path, names: Iterable[str]) -> None:
+    for name, table in (_tables({name: [] for name in names}) | tables).items():
         pq.write_table(table, folder / f"{name}.parquet")
 
 

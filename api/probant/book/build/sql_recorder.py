@@ -1,16 +1,22 @@
-"""A plugin of dbt-duckdb that leaves, in the run's folder, each statement that dbt sent and what it learnt from it."""
+"""A plugin of dbt-duckdb that leaves, in the run's folder, each statement that dbt sent and what it learnt from it.
+
+It also lets dbt start while names are being matched: a statement that needs them waits for the end of stdin.
+"""
 
 import atexit
 import re
+import sys
+import threading
 from pathlib import Path
 from typing import Any
 
 from dbt.adapters.duckdb.plugins import BasePlugin
 
-from probant.book.build.recording import FILE, digest_of_answer, save
+from probant.book.build.recording import FILE, LATE_SOURCES, SOURCE, STEPS_AT_ONCE, digest_of_answer, save
 
 _NEEDLESS = re.compile(r"(/\*.*?\*/)?\s*(BEGIN$|COMMIT$|DESCRIBE )", re.IGNORECASE)
 _STATEMENTS: list[list[Any]] = []
+_READING, _RUNNING = threading.Lock(), threading.Semaphore(STEPS_AT_ONCE)
 
 
 class Plugin(BasePlugin):
@@ -34,7 +40,11 @@ class _Cursor:
         return self._cursor.description
 
     def execute(self, sql: str, parameters: Any = None) -> "_Cursor":
-        self._cursor.execute(sql, parameters)
+        if not LATE_SOURCES.isdisjoint(SOURCE.findall(sql)):
+            with _READING:
+                sys.stdin.read()
+        with _RUNNING:
+            self._cursor.execute(sql, parameters)
         self._last = [sql, parameters, None]
         # A contract that held is not checked again: the same SQL on the same sources gives the same columns.
         if not _NEEDLESS.match(sql):

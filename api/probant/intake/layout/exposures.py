@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -38,6 +39,7 @@ from probant.intake.options import LoadOptions
 from probant.intake.questions import put
 from probant.intake.report import FileReport, Progress
 from probant.model.errors import InputError
+from probant.store.files import flush
 
 _NO_ROWS = ("it has a header and no rows.", "Check that the export finished, and load it again.")
 
@@ -80,12 +82,14 @@ def read_exposures(
         for sheet, table in chosen:
             scanner.read(sheet, table)
     scan = scanner.scan
-    with connect() as database:
+    with connect() as database, ThreadPoolExecutor(1) as beside:
+        flushed = beside.submit(flush, path)  # The disk works meanwhile, and not at the end.
         database.execute("set temp_directory = ?; ", [str(original.scratch)])
         database.execute(f"create view landed as select *, file_row_number from {parquet([path])}")
         parts, datings = _settle(database, scan, original, options, memory, others)
         days = [day for dating in datings.values() for day in dating.dates]
         verdict = _check_totals(database, scan, parts, path, lambda: rates(max(days)) if days else {})
+        flushed.result()
     parts = [part.model_copy(update={"unread_sheets": unread}) for part in _without_dropped(scan, parts, verdict)]
     report = _report(scan, parts, datings, notes + verdict.notes)
     dropped = sorted(claim.position for _, claim in verdict.dropped)
