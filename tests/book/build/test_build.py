@@ -2,6 +2,7 @@ import re
 import shutil
 from datetime import date
 
+import pyarrow.parquet as pq
 import pytest
 from tests import worked_book
 
@@ -40,6 +41,18 @@ def marts(release):
 def test_a_build_with_nothing_new_keeps_the_release(workspace):
     before = current_id(workspace)
     assert (pending_dates(workspace), build(workspace, user="tests").id) == ([], before)
+
+
+def test_a_field_that_the_book_lacks_is_not_written_and_reads_as_blank(workspace):
+    book = Release.open(workspace).book()
+    files = sorted((workspace.releases / "books" / book.entry.folder / "fct_rows").iterdir())
+    assert [("pd" in pq.read_schema(path).names, pq.read_metadata(path).num_rows > 0) for path in files[:2]] == [
+        (True, False),
+        (False, True),
+    ]
+    assert book.fetch("select distinct pd, typeof(pd) as type from fct_rows") == [
+        {"pd": None, "type": "DECIMAL(18,12)"}
+    ]
 
 
 def test_an_edit_to_the_policy_reaches_only_the_dates_that_it_bears_on(workspace):

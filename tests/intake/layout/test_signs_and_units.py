@@ -126,7 +126,7 @@ def _prepare(workspace):
 @pytest.fixture(scope="module")
 def rows(built_once):
     paths = built_once("signs and units", _prepare).home.glob("releases/books/*/fct_rows/*.parquet")
-    return duckdb.read_parquet([str(path) for path in paths])
+    return duckdb.read_parquet([str(path) for path in paths], union_by_name=True)
 
 
 @pytest.mark.parametrize("source", CASES)
