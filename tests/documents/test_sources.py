@@ -28,6 +28,7 @@ SECTIONS = {
     "What does section 4 of the credit policy say?": "4. Limit breaches",
     "Does the policy say anything about property?": "3. Collateral",
     "Que dit la politique de crédit sur les sûretés ?": "3. Collateral",
+    "Que dit la politique de crédit sur les garanties ?": "3. Collateral",
     "Quelle est notre politique en matière de dépassements de limite ?": "4. Limit breaches",
     "Article 4 of DORA": "Article 4: Scope",
     "What does the regulation say about backups?": "Article 2: Backups",

@@ -57,11 +57,21 @@ def test_a_profile_learns_from_its_folder_and_from_each_line_added(verdict, fold
     assert verdict("The Tenant can also share this home with ferrets.") == "met"
 
 
+def test_a_line_may_vouch_for_what_stands_beside_a_grant(verdict, folder):
+    assert verdict("The Tenant may keep a dog. It must not bark at night.") == "to_review"
+    with (folder / "pets.txt").open("a") as file:
+        file.write("\n= It must not bark at night.\n")
+    assert verdict("The Tenant may keep a cat. It must not bark at night.") == "met"
+    assert verdict("It must not bark at night.") != "met"
+
+
 def test_kept_weights_give_the_same_scores_and_a_damaged_file_is_learned_again(folder, tmp_path, monkeypatch):
     profile, file = read_profile(folder.with_suffix(".toml")), tmp_path / "weights.npz"
 
     def score():
-        return Recogniser(profile, file).scores("", "party1 may keep a cat").grant[0]
+        recogniser = Recogniser(profile, file)
+        assert "cat" in recogniser.vocabulary.lore.ordinary
+        return recogniser.scores("", "party1 may keep a cat").grant[0]
 
     first = score()
     file.write_bytes(file.read_bytes()[:100])

@@ -149,7 +149,7 @@ def _print_finding(finding: Finding) -> None:
         page = f", page {one.quote.page}" if one.quote.page else ""
         say(f"  {one.stance:<7}  “{one.quote.in_full}” ({one.quote.section}{page}; by {one.found_by})")
         if one.unread:
-            say(f"           No plain grant says: {'; '.join(one.unread)}", fg="yellow")
+            say(f"           Not understood: {'; '.join(one.unread)}", fg="yellow")
 
 
 def _print_ranking(ranking: Sequence[Summary], as_json: bool) -> None:
