@@ -44,6 +44,11 @@ class Query:
         return any(repr(key) in text for key in keys)
 
     @property
+    def line(self) -> str:
+        """The field whose values the lines are. Keys after a deal or a counterparty only describe it."""
+        return next((name for name in ("deal", *PARTIES) if name in self.by), "".join(self.by[-1:]))
+
+    @property
     def compares_deals(self) -> bool:
         return self._says_itself("stage_before", "rating_before", "rating_move")
 

@@ -1,6 +1,6 @@
 """What the grammar makes of a question: no plan, one, or several."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import partial
@@ -8,13 +8,17 @@ from functools import partial
 from probant.book.release.contents import Contents
 from probant.language.query import Query, is_plain, parts_of, plan_of, query_of
 from probant.language.questions.composing import Item, Sentence, UnreadableError, compose
+from probant.language.questions.composing.additions import add_to
 from probant.language.questions.composing.contradictions import holds_for_no_row
+from probant.language.questions.composing.named import TOPICS
+from probant.language.questions.cuts import Cut, cuts_of
 from probant.language.questions.lexer import NOUNS, Scan, scan_question
 from probant.language.questions.parser import PHRASE_COST, Phrase, parse
 from probant.language.questions.phrases import Context, build
-from probant.language.questions.span import MOST_SPANS
+from probant.language.questions.span import MOST_SPANS, Span
 from probant.model.plan import Plan
 
+Composer = Callable[[Sentence, Query | None], Query]
 MOST_CHOICES = 3
 _MOST_NOUNS = 32  # The time to parse a list grows as the cube of its length.
 _MOST_TRIES, _MOST_RECUTS = 24, 4
@@ -40,7 +44,8 @@ class Outcome:
 
     scan: Scan
     plans: list[Plan] = field(default_factory=list)
-    unsure: list[Item] = field(default_factory=list)  # What has several readings, or only a likely one.
+    queries: list[Query] = field(default_factory=list)  # One for each plan.
+    unsure: list[Span] = field(default_factory=list)  # What has several readings, or only a likely one.
     error: UnreadableError | None = None
 
     @property
@@ -49,17 +54,58 @@ class Outcome:
 
 
 def outcome_of(scan: Scan, contents: Contents, follows: Plan | None) -> Outcome:
+    """A question that goes on to ask for more is read in its parts, so that neither bends the other."""
     if not 0 < len(scan.spans) <= MOST_SPANS or len(scan.of_kind("VALUE", "NAME", "FIELD")) > _MOST_NOUNS:
         return Outcome(scan, error=UnreadableError("too_long" if scan.spans else "off_topic"))
     earlier = query_of(follows) if follows else None
-    outcome = _at(contents.dates[-1], scan, contents, earlier)
+    apart: list[tuple[Cut, Outcome, UnreadableError | None]] = []
+    for cut in cuts_of(scan.spans):
+        start = None if cut.is_a_heading else earlier
+        main = _whole(replace(scan, spans=cut.main), contents, start) if cut.main else _given(scan, follows)
+        added = [_whole(replace(scan, spans=cut.addition), contents, query, add_to) for query in main.queries]
+        if added and all(one.plans for one in added):
+            parts = _together(scan, main, added)
+            if parts.is_certain or any(one.unsure for one in added):
+                return parts
+            whole = _whole(scan, contents, earlier)  # The addition may tell what the main question means.
+            return whole if whole.is_certain and whole.plans[0] in parts.plans else parts
+        apart += [(cut, main, added[0].error)] if added and cut.asks_again else []
+    whole = _whole(scan, contents, earlier)
+    return _as_two(whole, *apart[0], contents) if apart else whole
+
+
+def _given(scan: Scan, plan: Plan | None) -> Outcome:
+    return Outcome(scan, [plan], [query_of(plan)]) if plan else Outcome(scan)
+
+
+def _together(scan: Scan, main: Outcome, added: list[Outcome]) -> Outcome:
+    plans, queries = [plan for one in added for plan in one.plans], [query for one in added for query in one.queries]
+    return Outcome(scan, plans, queries, [span for one in (main, *added) for span in one.unsure])
+
+
+def _as_two(whole: Outcome, cut: Cut, main: Outcome, error: UnreadableError | None, contents: Contents) -> Outcome:
+    """One answer may not hold both asks. Each is offered, after whatever the sentence makes as one."""
+    is_named = any(one.intent != "analysis" for one in whole.queries) or any(
+        one.may_be(*TOPICS) for one in cut.addition
+    )
+    if whole.plans and (is_named or (error and error.problem == "twice")):  # "How much in A, and how much in B?"
+        return whole
+    second = _whole(replace(whole.scan, spans=cut.addition), contents, main.queries[0])
+    if not (whole.plans or second.plans):
+        return whole
+    plans = [*whole.plans[:1], *main.plans[:1], *second.plans]
+    return Outcome(whole.scan, [one for at, one in enumerate(plans) if one not in plans[:at]], unsure=cut.addition)
+
+
+def _whole(scan: Scan, contents: Contents, earlier: Query | None, composer: Composer = compose) -> Outcome:
+    if not scan.spans:
+        return Outcome(scan)
+    outcome = _at(contents.dates[-1], scan, contents, earlier, composer)
     day = outcome.plans[0].date if outcome.plans else None
     # "The next 90 days" run from the question's own reporting date, which only the plan tells.
-    return (
-        _at(day, scan, contents, earlier)
-        if day and day != contents.dates[-1] and "_date" in repr(outcome.plans)
-        else outcome
-    )
+    if day and day != contents.dates[-1] and "_date" in repr(outcome.plans):
+        return _at(day, scan, contents, earlier, composer)
+    return outcome
 
 
 def recut(outcome: Outcome, contents: Contents, follows: Plan | None) -> Outcome:
@@ -77,18 +123,21 @@ def recut(outcome: Outcome, contents: Contents, follows: Plan | None) -> Outcome
     return outcome
 
 
-def _at(anchor: date, scan: Scan, contents: Contents, earlier: Query | None) -> Outcome:
+def _at(anchor: date, scan: Scan, contents: Contents, earlier: Query | None, composer: Composer) -> Outcome:
     def inner(phrases: tuple[Phrase, ...]) -> Query | None:
-        found = (one for one in _readings(phrases, context, None) if isinstance(one, tuple) and not one[1].doubts)
+        found = (
+            one for one in _readings(phrases, context, None, compose) if isinstance(one, tuple) and not one[1].doubts
+        )
         return next(found, (None, None))[0]
 
     context = Context(contents, scan, anchor, inner)
     rows, outcome = parse(scan.spans, scan.language, partial(build, context)), Outcome(scan)
-    cheapest, found_at = rows[0][0], None
+    cheapest, found_at, slack = rows[0][0], None, 2 * PHRASE_COST if composer is compose else PHRASE_COST - 3
+    unsure: list[Item] = []
     for cost, phrases in rows:
-        if cost > (cheapest + 2 * PHRASE_COST if found_at is None else found_at):
+        if cost > (cheapest + slack if found_at is None else found_at):
             break
-        readings = list(_readings(phrases, context, earlier))
+        readings = list(_readings(phrases, context, earlier, composer))
         errors = [one for one in readings if isinstance(one, UnreadableError)]
         outcome.error = outcome.error or next(iter(errors), None)
         for query, sentence in _side_by_side([one for one in readings if isinstance(one, tuple)]):
@@ -99,30 +148,33 @@ def _at(anchor: date, scan: Scan, contents: Contents, earlier: Query | None) -> 
                 continue
             found_at = cost
             is_a_fallback = cost >= cheapest + PHRASE_COST - 2  # It breaks up a phrase that the grammar had found.
-            outcome.unsure += sentence.doubts + (sentence.items[:1] if is_a_fallback else [])
+            unsure += sentence.doubts + (sentence.items[:1] if is_a_fallback else [])
             # That a fork's other way gives no plan does not show that it was not meant.
-            outcome.unsure += [item for item, _ in sentence.forks] if errors else []
+            unsure += [item for item, _ in sentence.forks] if errors else []
             if plan not in outcome.plans:
-                outcome.unsure += [item for item, _ in sentence.forks] or sentence.items if outcome.plans else []
+                unsure += [item for item, _ in sentence.forks] or sentence.items if outcome.plans else []
                 outcome.plans.append(plan)
+                outcome.queries.append(query)
         if (
             outcome.error
             and outcome.error.problem in ("not_loaded", "no_such_date", "command", "unknown_name")
             and found_at is None
         ):
             found_at = cost
+    # A step may have made an item that no word stands for.
+    outcome.unsure = [span for item in unsure for span in scan.spans[item.first : item.end] or scan.spans]
     return outcome
 
 
 def _readings(
-    phrases: tuple[Phrase, ...], context: Context, earlier: Query | None
+    phrases: tuple[Phrase, ...], context: Context, earlier: Query | None, composer: Composer
 ) -> Iterator[tuple[Query, Sentence] | UnreadableError]:
     """One for each way through the sentence's forks."""
     waiting: list[tuple[int, ...]] = [()]
     for picks in waiting:
         sentence = Sentence(phrases, context, picks)
         try:
-            yield compose(sentence, earlier and replace(earlier)), sentence
+            yield composer(sentence, earlier and replace(earlier)), sentence
         except UnreadableError as error:
             yield error
         for place, (_, count) in list(enumerate(sentence.forks))[len(picks) :]:

@@ -39,10 +39,10 @@ class Diagnosis(NamedTuple):
 
 def diagnose(outcome: Outcome, contents: Contents, follows: Plan | None) -> Diagnosis:
     scan, error = outcome.scan, outcome.error
-    items = outcome.unsure if outcome.plans or not error else error.items
-    stretches = _stretches(scan, {index for item in items for index in range(item.first, item.end)})
     if outcome.plans or not error:
-        return Diagnosis("several" if len(outcome.plans) > 1 else "likely", stretches, outcome.plans)
+        unsure = _stretches(scan, {index for index, span in enumerate(scan.spans) if span in outcome.unsure})
+        return Diagnosis("several" if len(outcome.plans) > 1 else "likely", unsure, outcome.plans)
+    stretches = _stretches(scan, {index for item in error.items for index in range(item.first, item.end)})
 
     def plans_of(spans: list[Span]) -> list[Plan]:
         return outcome_of(replace(scan, spans=spans), contents, follows).plans

@@ -6,7 +6,7 @@ those steps. A phrase that fails one makes the reading only likely.
 
 from collections.abc import Callable
 
-from probant.language.query import EXPOSURE, Json, parts_of
+from probant.language.query import EXPOSURE, PARTIES, Json, parts_of
 from probant.language.questions.composing.nouns import FIGURES, TESTS, UNITS, things_of
 from probant.language.questions.composing.sentence import ARTICLES, BREAKS, MOVES, Item, Sentence
 from probant.language.rendering import unit_of
@@ -57,6 +57,9 @@ class _Account:
             return True
         top = self.at(item.index - 2) if before.kind == "QUANTITY" else before
         is_ranked = top.kind == "TOP" and not (item.lead or top.tagged("most"))
+        is_any_one = things in PARTIES and not item.tagged("plural") and "indefinite" in item.hints | before.hints
+        if is_any_one and item.kind == "DIM" and self.query.looks_back:
+            return False  # "Has our exposure to any client risen?"
         is_an_afterthought = item.follows(*BREAKS) and self.at(item.index + 1).kind == "nothing" and item.index > 0
         is_counted = before.kind in ("HOW_MUCH", "HOW_MANY") and item.follows("OF") and not item.follows(*ARTICLES)
         if is_ranked or is_counted or (is_an_afterthought and things != "group"):

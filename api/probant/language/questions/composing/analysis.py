@@ -106,7 +106,8 @@ def _write_lines(parts: Parts) -> None:
 
 def _write_tests(parts: Parts) -> None:
     sentence, query, head, move = parts.sentence, parts.query, parts.head, parts.move
-    is_a_list = (head and head.field != "date") or (query.by and sentence.has("ONLY", "THOSE", "WHICH"))
+    is_of_those = any(not sentence.after(one).follows("OF") for one in sentence.every("THOSE"))
+    is_a_list = (head and head.field != "date") or (query.by and (sentence.has("ONLY", "WHICH") or is_of_those))
     if move and ((query.by and sentence.find("bound")) or (is_a_list and not parts.ranking)):
         parts.tests += test_of_move(
             sentence, move, next(one for one in query.measures if kind_of(one) in ("change", "growth"))
@@ -120,7 +121,9 @@ def _write_tests(parts: Parts) -> None:
     held = [
         one
         for one in parts.measures
-        if one.follows("HAVE", "WITH") and not one.follows("ITS", "WE") and one.tagged("field")
+        if one.follows("HAVE", "WITH")
+        and one.tagged("field")
+        and not (one.follows("ITS") or (one.follows("WE") and not one.follows("THAT")))
     ]
     if (
         head
@@ -159,7 +162,7 @@ def _list_named(sentence: Sentence) -> None:
         is_apart = (
             query.by in ([], ["date"])
             if name in PARTIES
-            else not (is_additive or query.by or name in ("stage", "rating"))
+            else name == "rating_move" or not (is_additive or query.by or name in ("stage", "rating"))
         )
         if name and is_several and is_apart and name not in PARTIES and query.says("tier1"):  # Such shares add up.
             is_apart = not sentence.has("TOTAL") and bool(sentence.either(item))

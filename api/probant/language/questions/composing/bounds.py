@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from probant.language.query import EXPOSURE, PARTIES, Json, kind_of, narrowed
 from probant.language.questions.composing.nouns import Head, is_exposures, things_of
-from probant.language.questions.composing.sentence import JOINTS, MOVES, SHARES, Item, Sentence, UnreadableError
+from probant.language.questions.composing.sentence import BREAKS, JOINTS, MOVES, SHARES, Item, Sentence, UnreadableError
 from probant.language.questions.parser import Phrase
 from probant.language.questions.phrases.context import IN_MONTHS, Bound, measure_of_field, row_test
 from probant.language.questions.phrases.times import dated_by_term
@@ -30,6 +30,9 @@ def read_bounds(sentence: Sentence, head: Head | None) -> Head | None:
         if len(sides) > 1 and sides[0] == sides[1]:  # "Above the average" would be each line's own average.
             raise UnreadableError("misplaced", item)
         if _is_of_lines(sentence, item, head):
+            noun = sentence.before(item)  # "Exposures with a risk weight above 100%, by country".
+            is_of_deals = (things_of(noun) == "deal" or is_exposures(noun)) and item.follows("WITH", "THAT")
+            sentence.doubt(item, when=is_of_deals and not (head and head.field == "deal") and not item.tagged("field"))
             item.kind = "test"
             continue
         if not head and "sum" in item.value[0] and not sentence.is_follow_up:
@@ -52,12 +55,13 @@ def read_bounds(sentence: Sentence, head: Head | None) -> Head | None:
 def _read_part(sentence: Sentence, item: Item) -> None:
     """ "Where over 15% of the exposure is in stage 2" tests each line's own share, and not its weight in the book."""
     part, (share, test) = sentence.after(item), item.value
-    is_its_own = part.follows("BE") or item.tagged("ITS")
+    is_its_own, amount = part.follows("BE") or item.tagged("ITS"), sentence.before(item)
+    is_of_an_amount = item.tagged("of_field") and amount.kind == "measure" and item.lead <= {"BE", "AT"}
+    is_of_an_amount = is_of_an_amount and amount.value != [share["share"]]
     if part.kind == "condition" and is_its_own and not part.follows(*JOINTS):
         whole = share["share"]
         item.value, item.tags = ({"ratio": [narrowed(whole, sentence.use(part)[0].value), whole]}, test), set()
-    elif item.tagged("ITS"):  # "Provisioned at over 40% of their exposure".
-        amount = sentence.before(item)
+    elif item.tagged("ITS") or is_of_an_amount:  # "Provisioned at over 40% of their exposure".
         if amount.kind != "measure" or "sum" not in amount.value[0]:
             raise UnreadableError("misplaced", item)
         item.value, item.tags = ({"ratio": [sentence.use(amount)[0].value[0], share["share"]]}, test), set()
@@ -197,6 +201,9 @@ def _attach(sentence: Sentence, item: Item) -> None:
         )
         if is_small and sentence.is_follow_up:
             test = _scaled_as_before(sentence, item, test)
+        is_of_any = item.follows(*BREAKS) or before.kind == "THOSE"  # "Drawn and undrawn, only those above 40m".
+        rivals = [one for one in said if one is not noun and sentence.context.test_of(item.value, one.value[0])]
+        sentence.doubt(item, when=noun and rivals and is_of_any)
         sentence.doubt(item, when=is_likely or is_small or (not noun and measure in guessed))
         name = measure[kind_of(measure)]
         is_a_field = (

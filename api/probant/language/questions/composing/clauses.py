@@ -7,6 +7,9 @@ from probant.language.questions.phrases.context import LIKELY
 
 def read_definitions(sentence: Sentence) -> None:
     """In "the Nordics, i.e. Sweden and Norway" the question's own definition holds."""
+    for item in sentence.find("measure", tag=LIKELY):  # "Gross, provisions and net" says what it is net of.
+        if sentence.before(item).value == item.value[0].get("minus", [])[1:]:
+            sentence.doubts = [one for one in sentence.doubts if one is not item]
     for item in sentence.find("condition", "measure"):
         cue = sentence.before(item)
         is_apart = cue.kind == "SAY" or (cue.value == [EXPOSURE] and item.follows("OPEN"))

@@ -113,9 +113,14 @@ def _moved(parts: Parts, move: Move, said: list[Json]) -> list[Json]:
         query.order = None if rank.order == "asc" else "asc"
     return (
         moved
-        if move.direction or move.kinds[0] == "growth" or rank.cue.follows(*BREAKS)
+        if move.direction or move.kinds[0] == "growth" or rank.cue.follows(*BREAKS) or _has_a_way(parts)
         else [{"abs": moved[0]}, *moved]
     )
+
+
+def _has_a_way(parts: Parts) -> bool:
+    """ "Sort by change, descending" goes by the sign."""
+    return any(not one.tagged("bare", "table") for one in parts.sentence.every("ORDER"))
 
 
 def _is_ranked_by_size(parts: Parts, move: Move) -> bool:
@@ -149,7 +154,7 @@ def _is_ranked_by_size(parts: Parts, move: Move) -> bool:
 def _beside(parts: Parts, move: Move, moved: list[Json]) -> list[Json]:
     """ "How has it moved?" may ask for the level or the rate too. The plain change in exposure has them already."""
     level = moved[0][kind_of(moved[0])]
-    is_plain = level == EXPOSURE and not parts.fields and not parts.query.by and move.kinds == ("change",)
+    is_plain = level == EXPOSURE and not parts.fields and not parts.query.by and len(moved) == 1
     conditions = [one.value.get("not", one.value) for one in parts.sentence.find("condition")]
     is_plain = is_plain and all("in" in one and one["field"] not in ("stage", "entity") for one in conditions)
     if is_plain or parts.head or parts.sentence.is_follow_up or move.cue.kind == "measure":

@@ -18,7 +18,7 @@ from probant.language.questions.composing.sentence import (
 def lines_of(query: Query) -> Json:
     """The condition that a row is on one of a ranking's lines."""
     inner = replace(query, by=[], per=[], date=None, assume=[]).as_analysis()
-    return {"field": query.by[-1], "among": json.loads(json.dumps(inner, default=str))}
+    return {"field": query.line, "among": json.loads(json.dumps(inner, default=str))}
 
 
 def pick_from_list(sentence: Sentence) -> None:
@@ -44,12 +44,12 @@ def edit_lines(
     is_counted = (
         any(one.tagged("count") for one in measures)
         and not has("APART")
-        and (is_pointing or query.by[-1] in UNITS or bool(head and head.field == query.by[-1]))
+        and (is_pointing or query.line in UNITS or bool(head and head.field == query.line))
     )
-    is_of_them = is_pointing and query.by[-1] in UNITS and first.kind in ("TOTAL", "COMBINED", "WHAT")
+    is_of_them = is_pointing and query.line in UNITS and first.kind in ("TOTAL", "COMBINED", "WHAT")
     is_summed = (is_of_them or not measures) and has("TOTAL", "COMBINED") and not has("BOOK", "every", *SHARES)
     is_summed = is_summed or (
-        is_pointing and query.by[-1] in UNITS and [one.kind for one in sentence.items] == ["HOW_MUCH"]
+        is_pointing and query.line in UNITS and [one.kind for one in sentence.items] == ["HOW_MUCH"]
     )
     is_summed = is_summed or (
         is_cut
@@ -64,18 +64,20 @@ def edit_lines(
     if (
         (is_summed or is_counted)
         and not fields
-        and not (is_counted and not is_cut and query.by[-1] not in UNITS and head and head.field != query.by[-1])
+        and not (is_counted and not is_cut and query.line not in UNITS and head and head.field != query.line)
     ):
-        if [one.kind for one in sentence.items] == ["HOW_MUCH"] and first.tagged("or_many") and query.by[-1] in UNITS:
-            query.measures = [*query.measures[:1], {"count": query.by[-1]}]  # "Ça en fait combien ?"
+        if [one.kind for one in sentence.items] == ["HOW_MUCH"] and first.tagged("or_many") and query.line in UNITS:
+            query.measures = [*query.measures[:1], {"count": query.line}]  # "Ça en fait combien ?"
         pick_from_list(sentence)
         query.by = []
         if is_cut and has(*SHARES) and not sentence.find("condition"):
             sentence.insert(len(sentence.items), Item("condition", query.where[-1], {"closed", "part"}))
             query.where = query.where[:-1]
-    elif query.per and fields and not (head or has("TOO")):  # After the top 3 of each entity, "of each country".
+    elif query.per and fields and fields[0] in UNITS and not (head or has("TOO") or has(tag="each")):
+        query.by = list(query.per)  # After the top 3 clients of each entity, "by group".
+    elif query.per and fields and not (head or has("TOO")):  # Or "of each country".
         query.by, query.per = [*fields, *(name for name in query.by if name not in query.per)], fields
-    elif head.field == query.by[-1] if head else not fields:
+    elif head.field == query.line if head else not fields:
         is_asking = has("WHICH", "WHO") or (
             first.follows("BE", "HAVE") and not has("ONLY", "ABOUT")
         )  # "Are any French?"
@@ -90,7 +92,7 @@ def edit_lines(
             or any(one.follows("ITS", "WITH") for one in sentence.every("DIM"))
             or (not is_cut and ["date"] in (fields, query.by))
         )
-        if query.by[-1] in UNITS and head and head.field not in UNITS and sentence.has_link("ITS") and not is_ranked:
+        if query.line in UNITS and head and head.field not in UNITS and sentence.has_link("ITS") and not is_ranked:
             fields.append(head.field)  # "What are their ratings?"
             return
         if not head and (
@@ -193,7 +195,8 @@ def edit_measures(sentence: Sentence, said: list[Json], head: Head | None, *, is
 
 def _is_beside(sentence: Sentence) -> bool:
     """ "Deal by deal, with the rate"."""
-    return any(one.follows("WITH") and one.follows(*BREAKS) for one in sentence.every("measure")[:1])
+    is_with = any(one.follows("WITH") and one.follows(*BREAKS) for one in sentence.every("measure")[:1])
+    return is_with or "beside" in sentence.end.hints
 
 
 def edit_tests(sentence: Sentence, tests: list[tuple[Json, Json]]) -> None:

@@ -26,7 +26,7 @@ def find_head(sentence: Sentence) -> Head | None:
     head, ranked = next(filter(None, asked), None), _ranked_noun(sentence)
     trait = head.item if head else _opening_noun(sentence)
     if ranked and trait and _is_a_trait_of(sentence, trait, ranked):
-        trait.tags |= {"shown"} if trait.value == "group" else set()
+        trait.tags |= {"shown"} if trait.value == "group" or things_of(ranked) == "deal" else set()
         sentence.doubt(ranked, when=sentence.has("AGGREGATE"))  # "Which country has the largest clients on average?"
         return Head(str(things_of(ranked)), ranked)
     if ranked and head and head.item.kind == "DIM" and ranked.index < head.item.index and not ranked.tagged("plural"):
@@ -189,7 +189,7 @@ def _listed_noun(sentence: Sentence) -> Head | None:
         nouns = nouns or [Item("DIM", "counterparty", {"plural"})]  # "Any downgrades?"
         return Head(str(things_of(nouns[0])), nouns[0])
     is_whether = "existing" in first.hints or (first.lead == {"OF"} and sentence.is_french)  # "Any loans in default?"
-    is_described = any(one.tagged("counterparty") for one in nouns) and sentence.says(
+    is_described = any(one.tagged("counterparty") for one in nouns[:1]) and sentence.says(
         "rating", "rating_move", "rating_before"
     )
     if nouns and not sentence.has(*TESTS) and (is_whether or (is_described and not first.follows(*PREPOSITIONS))):
@@ -270,7 +270,10 @@ def _is_listed_unasked(sentence: Sentence, noun: Item) -> bool:
 
 
 def _asked_by(sentence: Sentence, cue: Item) -> Head | None:
-    after = sentence.after(cue)
+    after, before = sentence.after(cue), sentence.before(cue)
+    is_of_those = before.kind == "DIM" and before.value in UNITS and before.tagged("plural") and cue.follows(*BREAKS)
+    if cue.kind == "WHICH" and is_of_those and after.follows("HAVE"):  # "Of the top clients, which have…?"
+        return Head(before.value, before, True)
     noun = None if after.follows(*BREAKS - {"COLON"}) else noun_from(sentence, after.index)
     owners = [
         one
@@ -295,7 +298,7 @@ def _asked_by(sentence: Sentence, cue: Item) -> Head | None:
         is_of_them = after in options and after.follows("OF")  # "Qui de Paris ou de Milan".
         if (
             options
-            and not noun
+            and not (noun or any(one.value in PARTIES for one in sentence.every("DIM")))
             and (sentence.has("TOP") or (is_of_them and sentence.has("COMPARE")))
             and (
                 sentence.has("BETWEEN")
@@ -357,7 +360,7 @@ def _implied_by(sentence: Sentence, cue: Item) -> Head | None:
     if nouns := [one for one in sentence.find("DIM", "condition") if things_of(one) in UNITS and one.index < cue.index]:
         return Head(str(things_of(nouns[0])), nouns[0], True)
     if earlier := [*sentence.query.by, *(one["count"] for one in sentence.query.measures if "count" in one)]:
-        return Head(earlier[-1], cue, True)
+        return Head(sentence.query.line or earlier[-1], cue, True)
     is_scoped = sentence.query.where or sentence.find("condition", "entered", "transition")
     is_a_choice = sentence.has("condition", tag="OR") and sentence.has("DIRECTION", "COMPARE")
     if not is_scoped or is_a_choice:

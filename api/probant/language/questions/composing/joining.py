@@ -95,6 +95,7 @@ def _join_rivals(sentence: Sentence, first: Item, second: Item) -> bool:
     is_compared = not between.isdisjoint(["VERSUS", "HOW_MUCH", "HOW_MANY", "measure"]) or sentence.has(
         "APART", "BETWEEN"
     )
+    is_compared = is_compared or ("OR" in between and second.follows("BE"))  # "In Paris, or was it Madrid?"
     is_a_union = "OR" in between or (
         family_of(second.value) == "country" and not is_compared and negated(second.value) not in own
     )

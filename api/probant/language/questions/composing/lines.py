@@ -109,7 +109,7 @@ def _field_alone(sentence: Sentence, item: Item) -> list[str]:
     if item.follows("THAT", "IT"):  # "Stress transport: what is the loss for that industry?"
         families = {context.family_of(one.value) for one in sentence.every("condition") if not one.is_used}
     split = {context.family_of_field(name) for one in sentence.every("by") for name in one.value}
-    if (
+    if not item.follows("ITS") and (
         is_a_class
         or context.family_of_field(item.value) in families
         or (item.tagged("adjectival") and context.family_of_field(item.value) in split)
@@ -170,7 +170,7 @@ def _unit_alone(sentence: Sentence, item: Item) -> list[str] | None:
         )
     ):
         return [item.value]
-    is_pointed_at = item.follows("IT", "THAT") or (
+    is_pointed_at = (item.follows("IT", "THAT") and not item.follows("HAVE")) or (
         item.follows("DET", "OF") and not sentence.has("condition", "test", "scope", "measure", "by")
         if item.value == "deal"
         else item.follows("DET") and not sentence.has("condition", "test", "scope")

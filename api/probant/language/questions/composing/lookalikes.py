@@ -152,6 +152,8 @@ def _another_time(sentence: Sentence, _: Item, item: Item, after: Item) -> Itera
     yield item.value == [{"max": "exposure"}] and has(tag="name") and not any(map(things_of, sentence.items))  # Ever?
     yield item.tagged("crossing") and not has("LIMIT", "BREACH", "TIER1")  # "Rose above 5%": it was below.
     yield item.kind == "time" and after.kind == "THOSE" and not after.lead  # "The 2025 ones" began then.
+    yield is_the_date and item.follows("AT") and item.follows("DET") and after.kind != "time"  # "À la clôture".
+    yield is_the_date and item.follows("ON", "IN") and has("measure", value=[{"mean": "exposure"}])  # Over time?
     yield is_the_date and (
         "possessive" in after.hints or not (item.tagged("plural") or has("WHICH", "WHAT", "TOP", "SPLIT", "TREND"))
     )
@@ -183,8 +185,12 @@ def _another_word(sentence: Sentence, before: Item, item: Item, after: Item) -> 
     yield (
         item.tagged("also_a_class")
         and item.follows("OF", "IN", "ON")
-        and before.kind in ("measure", "condition", "DIM")
+        and before.kind in ("measure", "condition", "DIM", "by")
     )
+    yield item.tagged("any_rate") and "MIGRATION" in (before.kind, after.kind)  # "Le taux de passage".
+    yield (
+        item.kind == "DATE_VERB" and after.value == [EXPOSURE] and not (after.lead or sentence.is_french)
+    )  # "Starting".
     yield item.tagged("business") and item.follows("WITH")  # "Clients with operations in Spain".
     yield item.tagged("anybody") and item.index > 1 and is_last
     yield item.tagged("clipped") and not (has("measure") or (has("condition") and has("time")))  # "VaR".
@@ -225,4 +231,11 @@ def _another_role(sentence: Sentence, before: Item, item: Item, after: Item) -> 
     yield item.value == "either" and item.tagged("comparative") and after.kind == "condition"  # Than whom?
     yield item.kind == "TOP" and "indefinite" in item.hints and not item.tagged("bare")  # "Un gros contrat".
     yield item.kind == "TOP" and "weighing" in first.hints | before.hints and not has("SHARE", "BOOK", "TOTAL")
+    yield item.kind == "COMBINED" and before.tagged("AND") and not item.lead and has("TOP")  # Which are together?
+    is_a_degree = item.tagged("most") and after.subject == "stage" and not after.lead and sentence.is_french
+    yield is_a_degree and bool(things_of(before))  # "Les contrats les plus dépréciés".
+    is_a_class = item.kind == "DIM" and item.value not in (*PARTIES, "deal") and not item.follows("THAT", "ITS", "IT")
+    yield (
+        is_a_class and has("time") and any(one.value == item.value for one in sentence.items[: item.index])
+    )  # Then and now.
     yield item.kind == "TOTAL" and after.follows("AND") and after.tagged("name") and item.index > 0

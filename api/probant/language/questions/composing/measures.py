@@ -1,5 +1,6 @@
 """What a question measures."""
 
+from functools import reduce
 from itertools import pairwise
 
 from probant.language.query import EXPOSURE, PARTIES, Json, joined, kind_of, narrowed
@@ -23,7 +24,7 @@ def read_measures(sentence: Sentence) -> list[Item]:
         if gross is cover and any(one.index < cover.index for one in sentence.find("measure")):
             raise UnreadableError("misplaced", cover)
         gross.tags = gross.tags & {"key"} if gross is not cover else {"key"} if sentence.has("TOP") else set()
-        gross.become("measure", [{"minus": [EXPOSURE, cover.value]}])
+        gross.become("measure", [reduce(lambda rest, one: {"minus": [rest, one]}, cover.value, EXPOSURE)])
     for item in sentence.find("measure", tag="aggregate"):
         _read_total_beside(sentence, item)
         _read_per_party(sentence, item)
@@ -39,6 +40,7 @@ def read_measures(sentence: Sentence) -> list[Item]:
         is_listed = any(one.follows("AND", "STOP") for one in (size, before, after, *others))
         is_its_own = after.kind != "measure" or after.follows("AND")
         is_between = size.kind == "SIZE" and after.follows("AND") and (size.follows("COMMA") or before.follows("COMMA"))
+        is_between = is_between and after.kind not in SHARES
         if others and is_listed and is_its_own and (is_between or all(one.tagged("count") for one in others)):
             size.become("measure", [EXPOSURE], "field")
     _read_unnamed_exposure(sentence)
@@ -63,6 +65,16 @@ def read_measures(sentence: Sentence) -> list[Item]:
             )
             is_asked_too = sentence.before(item).kind in ("WHAT", "HOW_MUCH") and sentence.before(item).follows("AND")
             item.is_used = not is_asked_too and (item.tagged("participle") or not is_listed)
+            is_an_object = item.index > nearest.index and sentence.after(item).kind == "nothing"
+            is_an_object = is_an_object and not (nearest.tagged("count") or sentence.has("INSTEAD_OF"))
+            is_an_object = (
+                is_an_object
+                and not item.follows("OF", "IN", "FOR", "OUR")
+                and sentence.before(item).kind != "condition"
+            )
+            sentence.doubt(
+                item, when=item.is_used and is_an_object and (item.follows("ON") or not item.tagged("participle"))
+            )
             if _may_divide(sentence, nearest, item) and (nearest.tagged("key") or not sentence.either(item)):
                 nearest.value, nearest.tags = [{"ratio": [nearest.value[0], EXPOSURE]}], nearest.tags - {"field"}
                 item.is_used = nearest.tagged("key") or item.is_used
@@ -86,6 +98,10 @@ def _read_unnamed_exposure(sentence: Sentence) -> None:
             first.follows("WITH") and "by" in kinds
         )
         if is_second and not sentence.has("measure", value=[EXPOSURE]) and not sentence.is_follow_up:
+            is_a_product = "sum" in first.value[0] and any(
+                one.subject == "product" for one in sentence.items[: first.index]
+            )
+            sentence.doubt(first, when=is_a_product and first.lead == {"AND"})  # "Guarantees and undrawn amounts".
             sentence.insert(first.index, Item("measure", [EXPOSURE], {"closed"}))
 
 

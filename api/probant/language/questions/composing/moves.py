@@ -5,13 +5,15 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from probant.language.query import EXPOSURE, Json, kind_of, one_of
+from probant.language.questions.composing.nouns import things_of
 from probant.language.questions.composing.periods import NOW, is_a_stretch, times_of
-from probant.language.questions.composing.sentence import MOVES, Item, Sentence, UnreadableError
+from probant.language.questions.composing.sentence import ARTICLES, MOVES, Item, Sentence, UnreadableError
 from probant.language.questions.dates import TIMES, reporting_day
 from probant.language.questions.parser import Phrase
 from probant.language.questions.phrases.context import Bound
 from probant.language.questions.phrases.times import related
 from probant.language.questions.quantities import Quantity
+from probant.language.rendering import unit_of
 
 _LOOKING_BACK = ("stage_before", "rating_before", "rating_move", "change", "growth")
 _WAYS = {"worse": "up", "better": "down"}  # For a measure of risk.
@@ -33,6 +35,14 @@ def read_comparisons(sentence: Sentence) -> None:
     if sentence.has("SPLIT", tag="break"):  # "Break the book down".
         sentence.take("DIRECTION", tag="particle")
     _read_worsening(sentence)
+    for item in sentence.find("threshold", tag="field"):  # "Cut their exposure by over 2m" bounds the change.
+        verb, first = sentence.before(item), sentence.context.scan.spans[item.first]
+        if verb.kind == "DIRECTION" and item.lead and item.lead <= ARTICLES and first.may_be("FIELD"):
+            measure, test = item.value
+            unit = "money" if unit_of(measure, sentence.context.contents) == "money" else "points"
+            ends = [Quantity(Decimal(test[key]), unit) for key in ("value", "to") if key in test]
+            item.become("measure", [measure])
+            sentence.insert(item.index + 1, Item("bound", Bound(test["op"], *ends), first=item.first, end=item.end))
     for cue in sentence.find("FACTOR") if times_of(sentence) else []:  # "Doubled since June".
         rate = Decimal(cue.value) - 1
         cue.become("DIRECTION", "up" if rate > 0 else "down")
@@ -72,7 +82,9 @@ def _read_worsening(sentence: Sentence) -> None:
     for item in sentence.find("condition") if figures and not sentence.has("DIM", value="rating") else []:
         ways = item.tags & {"worse", "up", "down"}
         is_an_epithet = not item.lead and sentence.before(item).kind in ("DIM", "condition", "measure")
-        if ways and not is_an_epithet and not sentence.either(item):
+        is_of_the_figure = item.follows("BE") and not any(map(things_of, sentence.items)) and not item.tagged("plural")
+        is_of_the_figure = is_of_the_figure and unit_of(figures[0].value[0], sentence.context.contents) == "fraction"
+        if ways and not is_an_epithet and (is_of_the_figure or not sentence.either(item)):
             item.become("DIRECTION", ways.pop())
 
 
@@ -147,6 +159,9 @@ def _implied(sentence: Sentence, times: list[Item]) -> tuple[Move | None, bool]:
     item, time = times[0], times[0].value
     if (time.relation, time.when.use) == ("within", "length"):  # "In three months" is a forecast.
         raise UnreadableError("no_such_date", item)
+    is_late = query.says("past_due") or sentence.says("past_due")
+    if is_late and time.when.use == "length" and time.when.window and time.when.window[1]:  # "Over 90 days" late.
+        raise UnreadableError("misplaced", item)
     sentence.doubt(item, when=time.when.use == "then" and not sentence.is_follow_up)
     # In "compare France and Italy over six months" it is not the dates that are compared.
     is_of_things = is_a_stretch(time) and any(one.tagged("AND", "VERSUS") for one in sentence.every("condition"))

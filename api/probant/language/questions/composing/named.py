@@ -116,6 +116,7 @@ def _check_topic(sentence: Sentence, topic: str) -> None:
         sentence.doubt(*sentence.every("condition"), when=topic == "data_quality" and sentence.says("rating_move"))
         return
     later = sentence.items[cues[-1].index + 1 :]
+    sentence.doubt(*cues, when=any(one.kind == "THOSE" for one in later[:1]))  # "Dépasse celui de la banque".
     asks_again = any(one.follows(*BREAKS) and (one.follows("ASK") or one.kind in ("WHAT", "HOW_MUCH")) for one in later)
     is_a_purpose = cues[0].follows("TO") and sentence.before(cues[0]).kind == "TOTAL" and sentence.has_link("ASK")
     sentence.doubt(
@@ -254,6 +255,7 @@ def _concentration(sentence: Sentence) -> None:
 def _headroom(sentence: Sentence) -> None:
     query, amounts = sentence.query, sentence.find("QUANTITY")
     deal = dict(query.extras.get("deal", {}))
+    sentence.doubt(*sentence.every("IF"), when=not amounts)
     if len(amounts) == 1 and amounts[0].value.unit in ("money", "number"):
         item = sentence.use(*amounts)[0]
         is_no_new_deal = "target" in item.hints or "away" in sentence.after(item).hints  # "Go to 50m", "5m out of".

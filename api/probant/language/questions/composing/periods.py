@@ -50,6 +50,8 @@ def read_dates(sentence: Sentence) -> None:
         now and items and not (is_a_move or is_series) and sentence.has_link("AND")
     ):
         raise UnreadableError("two_dates", *items, *now)
+    sentence.doubt(*(one for one in now if one.index), when=items and not (is_a_move or is_series))
+    sentence.doubt(*items, when=sentence.has(tag="dated") and any(one.value.relation == "versus" for one in items))
     if len(items) == 2:
         _read_pair(sentence, items)
     elif items and now and (is_a_move or is_series) and not is_a_stretch(items[0].value):

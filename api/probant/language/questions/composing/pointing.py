@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from probant.language.query import EXPOSURE, Query
+from probant.language.query import EXPOSURE, Query, conjuncts
 from probant.language.questions.composing.nouns import FIGURES
 from probant.language.questions.composing.sentence import (
     MOVES,
@@ -64,6 +64,7 @@ def _check_that_it_stands_alone(sentence: Sentence, opening: int, those: list[It
 
 
 def _go_on(sentence: Sentence, earlier: Query) -> None:
+    earlier = _as_its_part(sentence, earlier)
     sentence.query, sentence.earlier, sentence.is_follow_up = replace(earlier), earlier, True
     sentence.use(*sentence.find("measure") if _only_narrows(sentence) else [])
     for item in sentence.find("TOTAL", tag="whole_bank") if earlier.says("entity") else []:
@@ -73,6 +74,16 @@ def _go_on(sentence: Sentence, earlier: Query) -> None:
             sentence.after(cue).kind = "unit"
     if earlier.says("counterparty") and [one.value for one in sentence.items if one.kind != "ABOUT"] == ["group"]:
         sentence.items[-1].kind = "GROUP_LEVEL"  # "And the group?"
+
+
+def _as_its_part(sentence: Sentence, earlier: Query) -> Query:
+    """After an amount with its weight in the book, "how much of it…?" is about that amount."""
+    amount, *others = earlier.measures or [{}]
+    whole = {key: one for key, one in amount.items() if key != "where"}
+    is_partitive = sentence.has("HOW_MUCH", "SHARE") and sentence.has("condition")
+    if "where" not in amount or others != [{"ratio": [amount, whole]}] or not is_partitive:
+        return earlier
+    return replace(earlier, measures=[whole], where=[*earlier.where, *conjuncts(amount["where"])])
 
 
 def _is_marked(sentence: Sentence, earlier: Query, pointers: list[Item]) -> bool:
@@ -119,7 +130,7 @@ def _orphans(sentence: Sentence) -> list[Item]:
 def _only_narrows(sentence: Sentence) -> bool:
     """In "on defaulted exposures only" the exposures are rows, and no new measure."""
     kinds, first = {one.kind for one in sentence.items} - {"ONLY", "ABOUT", "SAME"}, sentence.items[0]
-    is_a_fragment = sentence.has("ONLY", "SAME") or first.follows("ON", "FOR")
+    is_a_fragment = (sentence.has("ONLY", "SAME") and first.lead != {"IN"}) or first.follows("ON", "FOR")
     are_rows = all(one.value == [EXPOSURE] for one in sentence.every("measure"))
     return is_a_fragment and are_rows and kinds == {"condition", "measure"} and not sentence.has(tag="name")
 

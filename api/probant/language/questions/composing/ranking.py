@@ -69,6 +69,9 @@ class Ranking:
 
 def read_superlatives(sentence: Sentence) -> None:
     """Only "largest" and its like are about the exposure. "Longest" and "most overdue" have measures of their own."""
+    for cue in sentence.find("APART", tag="within") if sentence.has("TOP") else []:  # "The top 2 in each of A and B".
+        if (values := sentence.after(cue)).subject and values.follows("OF"):
+            cue.become("by", [values.subject], "each")
     if sentence.has("TOP") and not sentence.has(*MOVES) and not sentence.query.looks_back:
         for noun in sentence.find("DRIVERS", tag="contributors"):  # "The top contributors to the RWA".
             noun.become("DIM", "counterparty", "plural")

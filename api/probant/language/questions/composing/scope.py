@@ -1,5 +1,7 @@
 """Which rows a question is about: each of its conditions, made plain."""
 
+from dataclasses import replace
+
 from probant.language.query import EXPOSURE, PARTIES, Json, joined, narrowed, negated, one_of
 from probant.language.questions.composing.joining import join_conditions
 from probant.language.questions.composing.nouns import Head, things_of
@@ -72,7 +74,7 @@ def _read_rating_moves(sentence: Sentence) -> None:
         "THAT",
     }:
         ratings[0].become("condition", one_of("rating_move", ["down" if cues[0].value in ("down", "worse") else "up"]))
-        sentence.use(*cues)
+        sentence.use(*cues)[0].kind = "said"
 
 
 def _read_migrations(sentence: Sentence) -> None:
@@ -246,6 +248,8 @@ def _read_holders(sentence: Sentence, head: Head | None) -> None:
             is_only = before.kind == "ONLY" and (before.follows("WITH", "HAVE") or item.follows("HAVE", "HOLD"))
             if head.field in PARTIES and (is_only or (item.tagged("without") and not sentence.either(item))):
                 item.value = negated(_holders(head.field, negated(item.value)))
+        elif head and head.field in PARTIES and _is_one_held(item if things_of(item) == "deal" else before):
+            item.value = _holders(head.field, item.value)  # "Groups above 50m that have a deal in stage 3".
         elif head and head.field in PARTIES and item.tagged("without") and sentence.has("threshold", "test"):
             if things_of(before) != "deal" and not sentence.either(item):  # "Clients above 10m with no collateral".
                 item.value = negated(_holders(head.field, negated(item.value)))
@@ -253,9 +257,15 @@ def _read_holders(sentence: Sentence, head: Head | None) -> None:
             _read_whole_holders(sentence, parties[0], item)
 
 
+def _is_one_held(noun: Item) -> bool:
+    return things_of(noun) == "deal" and noun.follows("HAVE", "WITH") and "indefinite" in noun.hints
+
+
 def _read_whole_holders(sentence: Sentence, party: Item, item: Item) -> None:
     """ "Total exposure to clients that have a deal in stage 3" counts their other deals too."""
     having = sentence.after(party)
+    if sentence.between(party, item) & BREAKS:
+        return
     if party.index > item.index or not having.follows("WITH", "HAVE") or having.follows("WE") or item.is_used:
         return
     if (
@@ -353,7 +363,7 @@ def _check_sense(sentence: Sentence, item: Item, head: Head | None) -> None:
     is_reporting = item.value == one_of("currency", [sentence.context.contents.policy.reporting_currency])
     is_of_deals = (things_of(before) == "deal" and not item.follows(*BREAKS)) or item.tagged("explicit")
     is_of_deals = is_of_deals or (things_of(after) == "deal" and not after.lead)
-    is_set_apart = sentence.has("DENOMINATED", "VERSUS", "ONLY") or sentence.query.says("currency")
+    is_set_apart = sentence.has("DENOMINATED", "VERSUS", "ONLY") or replace(sentence.query, assume=[]).says("currency")
     is_set_apart |= sentence.has(*SHARES) and not (after.follows("AND") or after.kind == "INSTEAD_OF")
     if is_reporting and item.follows("IN") and not is_of_deals and not is_set_apart:  # "In euros" may give the unit.
         is_apart = item.follows(*BREAKS) or before.kind == "HOW_MUCH"
@@ -362,6 +372,8 @@ def _check_sense(sentence: Sentence, item: Item, head: Head | None) -> None:
             is_an_afterthought
             or (sentence.has("HOW_MUCH", "WHAT") and sentence.query.says("count"))
             or sentence.query.says("growth")
+            or (after.kind in SHARES and after.follows("AND"))
+            or (before.kind == "time" and sentence.has("DIRECTION") and after.kind == "nothing")
             or before.kind in MOVES
             or sentence.before(before).kind == "DIRECTION"
             or (before.kind == "SIZE" and before.follows(*BREAKS, "IN"))

@@ -65,10 +65,13 @@ def read_share(sentence: Sentence, measures: list[Item]) -> list[Json] | None:
         ):
             return [{"ratio": [whole, EXPOSURE]}]  # "Provisions as a percentage of the loans".
         sentence.doubt(cue, when=is_of_rows)
+    if cue.kind == "AS_SHARE" and cue.follows("AND") and [one.index > cue.index for one in measures] == [False, True]:
+        return [said[0], {"ratio": [said[0], whole]}]  # "The loss, in euros and as a percentage of the exposure".
     if said[0] != whole and sentence.context.definition_of(said[0]).get("ratio", [None])[-1] == whole:
         return said[:1]  # "Coverage, as a percentage of the exposure".
     if unit_of(whole, sentence.context.contents) == "fraction":  # It is a share already.
-        sentence.doubt(cue, when="mean" in whole and cue.kind != "IN_PERCENT")
+        others = [*measures[:-1], *sentence.every("TOTAL")] if len(measures) > 1 else []
+        sentence.doubt(cue, when=("mean" in whole or sentence.after(cue) in others) and cue.kind != "IN_PERCENT")
         return said
     wholes = _counted_wholes(sentence, cue) if not measures and whole == EXPOSURE else []
     said, whole = (wholes[:1], wholes[0]) if wholes else (said, whole)
@@ -309,6 +312,14 @@ def read_weight(sentence: Sentence) -> None:
         conditions[0].tags.add("part")  # "What does Olmeda weigh in energy?"
         sentence.insert(len(sentence.items), Item("SHARE", lead=frozenset(["AND"])))
     amount = sentence.after(conditions[0]) if len(conditions) > 1 else sentence.end
+    last = conditions[-1] if len(conditions) > 1 and not sentence.has("by", *SHARES, "WHICH", "WHO", "TOP") else None
+    if last and last.follows("IN", "ON") and (last.follows("OUR") or "whole_of" in last.hints):
+        for item in (
+            conditions[:-1] if sentence.has_link("representing") else []
+        ):  # "Que pèse l'énergie dans nos prêts ?"
+            item.tags |= set() if item.value == last.value else {"part"}
+        if sentence.has(tag="part"):
+            sentence.insert(len(sentence.items), Item("SHARE", lead=frozenset(["AND"])))
     is_in_a_whole = amount.kind == "measure" and amount.follows("IN") and sentence.has_link("representing")
     if is_in_a_whole and not sentence.has(
         *SHARES, "WHICH", "WHO", "TOP"

@@ -40,12 +40,13 @@ def read_what_if(sentence: Sentence) -> None:
     is_ordered |= is_stated and sentence.has("DIRECTION", "FACTOR") and not sentence.has("time", "DIM", "WHICH", "WHO")
     if sizes and is_ordered and first.kind == "TOO":
         first.become("DIRECTION", "up")
+    has_lines = any(not sizes or one.index < sizes[0].index for one in sentence.every("DIM"))
     is_supposed = is_ordered or (
         sentence.has("IF", "WOULD")
         or is_signed
         or is_edited
         or sentence.has("DIRECTION", tag="shock")
-        or (sentence.has("DIRECTION", "FACTOR") and sentence.has_link("WITH") and not sentence.has("DIM"))
+        or (sentence.has("DIRECTION", "FACTOR") and sentence.has_link("WITH") and not has_lines)
     )
     is_shocked = sentence.has("IF") or (
         sentence.has("SAME") and (not query.where or any("where" in one for one in query.assume))
@@ -66,6 +67,8 @@ def read_what_if(sentence: Sentence) -> None:
         sentence.take("TOO") or (assumed[0].get("field") != query.assume[0].get("field") and sentence.either(sizes[0]))
     )
     query.assume = [*query.assume, *assumed] if is_on_top else assumed
+    effects = [one for one in sentence.find(*MOVES) if all(one not in _clause(sentence, size, sizes) for size in sizes)]
+    sentence.doubt(*effects, when=sentence.has("TOP", "ORDER", "bound"))  # Lines are ranked by their new level.
     sentence.take("IF", "WOULD", "AGAINST_EURO", "LOSS", "LEFT", *MOVES)
     sentence.take("MORE", tag="after")
     sentence.use(*(one for one in sentence.find("NEW") if sentence.after(one).kind in ("TOTAL", "SIZE", "measure")))
@@ -81,7 +84,8 @@ def show_the_shocked(sentence: Sentence) -> None:
     """ "If the collateral on property fell, what would be left?" may ask about property, or about the book."""
     query = sentence.query
     where = query.assume[0].get("where") if len(query.assume) == 1 and not sentence.has("assumption") else None
-    is_scoped = query.where or query.by or sentence.has("TOTAL", "BOOK") or sentence.is_follow_up
+    is_of_all = any(not one.follows("THAT", "IT") for one in sentence.every("TOTAL", "BOOK"))
+    is_scoped = query.where or query.by or is_of_all or sentence.is_follow_up
     if where and not is_scoped and sentence.context.family_of(where) != "currency":
         query.measures = [*query.measures, *(narrowed(one, where) for one in query.measures)]
 
@@ -196,6 +200,7 @@ def _move(sentence: Sentence, size: Item, clause: list[Item], field: str | None,
         return {"times": size.value}
     quantity = size.value
     said = [one for one in clause if one.kind == "DIRECTION"] or sentence.find("DIRECTION")
+    sentence.doubt(*said, when=quantity.is_signed and said and said[0] not in clause)
     if said or quantity.is_signed:
         is_down = quantity.value < 0 or (bool(said) and said[0].value == "down")
     elif earlier:

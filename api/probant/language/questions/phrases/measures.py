@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from probant.language.query import EXPOSURE, PARTIES, Json, narrowed, one_of
+from probant.language.query import EXPOSURE, PARTIES, Json, joined, narrowed, one_of
 from probant.language.questions.parser import Phrase
 from probant.language.questions.phrases.context import LIKELY, Bound, Context, measure_of_field, phrase
 from probant.language.questions.quantities import Quantity
@@ -117,7 +117,7 @@ def counted(context: Context, limit: Phrase, noun: Phrase) -> Phrase | None:
     """ "More than 20 deals", "at least two loans"."""
     if noun.kind == "VALUE" and noun.value[0] != "product":
         return None
-    if noun.value == "date":  # "Over twelve months" is a time.
+    if noun.value == "date" or "notch" in context.traits(noun):  # "Over twelve months" is a time.
         return None
     count = (
         {"count": noun.value} if noun.kind == "DIM" else {"count": "deal", "where": one_of("product", [noun.value[1]])}
@@ -133,7 +133,7 @@ def _of_whole(context: Context, limit: Phrase, measure: Json, *tags: str) -> Phr
 
 def of_lines(context: Context, limit: Phrase, lines: Phrase) -> Phrase | None:
     """ "Who has drawn over 90% of their lines?" """
-    return _of_whole(context, limit, DRAWN, "drawn") if "committed" in context.traits(lines) else None
+    return _of_whole(context, limit, DRAWN, "drawn") if context.traits(lines) & {"committed", "in_use"} else None
 
 
 def of_tier1(context: Context, *parts: Phrase) -> Phrase | None:
@@ -144,7 +144,9 @@ def of_tier1(context: Context, *parts: Phrase) -> Phrase | None:
 def of_book(context: Context, limit: Phrase, *fields: Phrase) -> Phrase | None:
     whole = measure_of_field(context, fields[0].value) if fields else EXPOSURE
     is_theirs = any(span.may_be("ITS") for span in context.scan.spans[limit.end : limit.end + 3])
-    return _of_whole(context, limit, {"share": whole}, "of_book", *["ITS"] * is_theirs) if "sum" in whole else None
+    is_total = any(span.may_be("TOTAL", "OUR") for span in context.scan.spans[limit.end : limit.end + 4])
+    tags = ["of_book", *["ITS"] * is_theirs, *["of_field"] * (bool(fields) and not is_total)]
+    return _of_whole(context, limit, {"share": whole}, *tags) if "sum" in whole else None
 
 
 def over_tier1(context: Context, tier1: Phrase) -> Phrase:
@@ -267,8 +269,15 @@ def after_cover(context: Context, first: Phrase, cover: Phrase) -> Phrase | None
     return net._replace(tags=net.tags | {LIKELY}) if net and cover.kind == "VALUE" else net
 
 
-def net(context: Context, cover: Phrase) -> Phrase | None:
-    return phrase("net", _one(cover)) if _is_cover(cover) else None
+def net(context: Context, *covers: Phrase) -> Phrase | None:
+    return phrase("net", list(map(_one, covers))) if all(map(_is_cover, covers)) else None
+
+
+def uncovered(context: Context, *covers: Phrase) -> Phrase | None:
+    """ "With neither collateral nor guarantees"."""
+    names = [_one(one)["sum"] for one in covers if _is_cover(one)]  # type: ignore[index]
+    tests = [{"not": {"field": name, "op": ">", "value": "0"}} for name in names]
+    return phrase("condition", joined("all", tests), "without") if len(tests) == len(covers) else None
 
 
 def plus(context: Context, first: Phrase, second: Phrase) -> Phrase | None:

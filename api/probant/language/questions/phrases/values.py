@@ -135,7 +135,8 @@ def last(context: Context, *parts: Phrase) -> Phrase:
 
 def as_class(context: Context, values: Phrase) -> Phrase:
     """ "The BBB bucket" has three notches."""
-    if values.value["field"] != "rating" or "explicit" in values.tags:  # "La poche notée A" is that rating.
+    if values.value["field"] != "rating" or ("explicit" in values.tags and context.scan.language == "fr"):
+        # "La poche notée A" is that rating.
         return values
     said, notches = values.value["in"], context.vocabulary.fields["rating"].order
     return phrase("condition", one_of("rating", [one for one in notches if one in said or one.rstrip("+-") in said]))
