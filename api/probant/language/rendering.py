@@ -265,7 +265,8 @@ class _Writer:
 
     def _among(self, name: str, given: Json) -> str:
         inner, said = query_of_analysis({**given, "by": [name]}), self.wording(name)
-        if inner.n and inner == Query(measures=[EXPOSURE], by=[name], n=inner.n, order=inner.order and "desc"):
+        is_by_size = inner == Query(measures=[EXPOSURE], by=[name], n=inner.n, order=inner.order and "desc")
+        if is_by_size and (inner.n or 0) > 1:
             return self.say("condition", "top", n=inner.n, several=said.plural)
         return self.say("condition", "among", field=said.label, lines=self.query(inner, is_inner=True))
 

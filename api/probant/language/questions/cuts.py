@@ -5,12 +5,12 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from probant.language.questions.lexer import NOUNS
-from probant.language.questions.span import PUNCTUATION, Span, at
+from probant.language.questions.span import PUNCTUATION, SEALED, Span, at
 
 _ASKING = ("WHAT", "WHICH", "WHO", "HOW_MUCH", "HOW_MANY")
-_SEALED = ("COUNTING", "HAVING", "COMES_FROM", "ASSUMING", "APPEARS_IN", "LINE_SHARE", "LEVEL_OF", "IN_TOP")
 _RELATIVES = ("who", "whose", "which", "qui")
 _WITH, _DEFINITE = ("with", "w", "avec"), ("the", "le", "la", "les", "l")
+_OF_WHICH = ("of which", "o / w", "dont")
 _MOST_CUTS = 4
 
 
@@ -23,7 +23,7 @@ class Cut(NamedTuple):
 
 def cuts_of(spans: list[Span]) -> list[Cut]:
     """The earliest first, and of those the longest. What is set off after an addition belongs to the main question."""
-    if any(span.may_be(*_SEALED) for span in spans):
+    if any(span.may_be(*SEALED) for span in spans):
         return []
     return list(_cuts(spans))[:_MOST_CUTS]
 
@@ -35,7 +35,7 @@ def _cuts(spans: list[Span]) -> Iterator[Cut]:
             continue
         asks_again = _asks_again(spans, index)
         if asks_again or _attaches(spans, index):
-            start = index + (not span.may_be("TOO"))
+            start = index + (not span.may_be("TOO") and span.words not in _OF_WHICH)
             main = spans[: index - at(spans, index - 1).may_be(*PUNCTUATION)]
             breaks = [end for end in range(start + 1, len(spans) - 1) if spans[end].may_be(*PUNCTUATION)]
             for end in (len(spans), *breaks[::-1][:2]):
@@ -44,7 +44,12 @@ def _cuts(spans: list[Span]) -> Iterator[Cut]:
 
 
 def _asks_again(spans: list[Span], index: int) -> bool:
-    has_asked = any(span.may_be(*_ASKING) for span in spans[:index])
+    if spans[index].words in _OF_WHICH:
+        return bool(index) and (spans[index - 1].may_be(*PUNCTUATION) or spans[index].words != "dont")
+    has_asked = any(
+        span.may_be(*_ASKING) and not (span.words in _RELATIVES and at(spans, place - 1).may_be(*NOUNS))
+        for place, span in enumerate(spans[:index])
+    )
     if not (index and (spans[index].may_be("AND") or (has_asked and spans[index].may_be("COMMA", "STOP")))):
         return False
     links = list(takewhile(lambda span: span.may_be("LINK", "ASK"), spans[index + 1 :]))
@@ -55,7 +60,12 @@ def _asks_again(spans: list[Span], index: int) -> bool:
         return (is_apart or is_the_first) and spans[index].may_be("AND")
     if word.may_be("HOW_MANY") and not word.words.startswith(("how", "combien")):  # "In number".
         return False
-    is_inverted = bool(links) and links[0].may_be("BE", "HAVE") and at(links, 1).may_be("IT")  # "And are they late?"
+    is_inverted = (
+        bool(links)
+        and links[0].may_be("BE", "HAVE")
+        and any(one.may_be("IT", "THOSE") for one in spans[index + 2 : index + 4])
+    )
+    is_inverted = is_inverted or (at(links, 0).words == "que" and at(links, 1).may_be("HAVE"))
     return word.may_be(*_ASKING) or is_inverted or any(span.may_be("HOW") for span in links)
 
 
@@ -79,5 +89,6 @@ def _may_be_held(spans: list[Span], index: int, end: int) -> bool:
     is_a_list = any(one.may_be("AND", "COMMA") for one in spans[index + 2 : min(end, index + 4)])
     after = at(spans, index + 1)
     is_a_table = any(one.may_be("BY", "PER", "TOP", "LIST") for one in spans[:index])
-    is_shown = after.may_be("ITS") or after.words in _DEFINITE or (is_a_table and not after.may_be("FIELD", "DET"))
+    is_held = after.may_be("DET") or after.value("FIELD") not in (None, "provision")
+    is_shown = after.may_be("ITS") or after.words in _DEFINITE or (is_a_table and not is_held)
     return not (is_apart or is_a_list or is_shown)

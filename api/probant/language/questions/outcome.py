@@ -12,10 +12,11 @@ from probant.language.questions.composing.additions import add_to
 from probant.language.questions.composing.contradictions import holds_for_no_row
 from probant.language.questions.composing.named import TOPICS
 from probant.language.questions.cuts import Cut, cuts_of
+from probant.language.questions.expectation import Said
 from probant.language.questions.lexer import NOUNS, Scan, scan_question
 from probant.language.questions.parser import PHRASE_COST, Phrase, parse
 from probant.language.questions.phrases import Context, build
-from probant.language.questions.span import MOST_SPANS, Span
+from probant.language.questions.span import MOST_SPANS, SEALED, Span
 from probant.model.plan import Plan
 
 Composer = Callable[[Sentence, Query | None], Query]
@@ -47,6 +48,7 @@ class Outcome:
     queries: list[Query] = field(default_factory=list)  # One for each plan.
     unsure: list[Span] = field(default_factory=list)  # What has several readings, or only a likely one.
     error: UnreadableError | None = None
+    said: Said | None = None  # Of the first plan, if it is an analysis.
 
     @property
     def is_certain(self) -> bool:
@@ -80,7 +82,7 @@ def _given(scan: Scan, plan: Plan | None) -> Outcome:
 
 def _together(scan: Scan, main: Outcome, added: list[Outcome]) -> Outcome:
     plans, queries = [plan for one in added for plan in one.plans], [query for one in added for query in one.queries]
-    return Outcome(scan, plans, queries, [span for one in (main, *added) for span in one.unsure])
+    return Outcome(scan, plans, queries, [span for one in (main, *added) for span in one.unsure], said=main.said)
 
 
 def _as_two(whole: Outcome, cut: Cut, main: Outcome, error: UnreadableError | None, contents: Contents) -> Outcome:
@@ -155,6 +157,8 @@ def _at(anchor: date, scan: Scan, contents: Contents, earlier: Query | None, com
                 unsure += [item for item, _ in sentence.forks] or sentence.items if outcome.plans else []
                 outcome.plans.append(plan)
                 outcome.queries.append(query)
+                is_open = query.intent == "analysis" and not scan.of_kind(*SEALED)
+                outcome.said = outcome.said or (Said(scan.spans, sentence.earlier, query) if is_open else None)
         if (
             outcome.error
             and outcome.error.problem in ("not_loaded", "no_such_date", "command", "unknown_name")

@@ -3,9 +3,10 @@
 from dataclasses import dataclass, field
 
 from probant.book.release.contents import Contents
+from probant.language.questions.expectation import is_unexpected
 from probant.language.questions.lexer import Scan, scan_question
 from probant.language.questions.lexicon import LANGUAGES
-from probant.language.questions.outcome import outcome_of, recut
+from probant.language.questions.outcome import Outcome, outcome_of, recut
 from probant.language.rendering import reading_of
 from probant.model.answer import Refusal
 from probant.model.plan import Language, Plan
@@ -31,13 +32,9 @@ def read_question(
 ) -> Reading:
     """`follows` is the last answered plan, and `spoken` the conversation's language, which a fragment keeps."""
     scan = scan_question(question, contents, otherwise=language or spoken)
-    outcome = outcome_of(scan, contents, follows)
-    if not outcome.plans and outcome.scan.unknown:
-        other = scan_question(
-            question, contents, language=next(one for one in LANGUAGES if one != outcome.scan.language), typos=False
-        )
-        outcome = outcome if other.unknown else outcome_of(other, contents, follows)
-    outcome = recut(outcome, contents, follows)
+    outcome = parsed(scan, contents, follows)
+    if outcome.is_certain and outcome.said and is_unexpected(outcome.said):
+        outcome.unsure = outcome.said.spans
     language = language or outcome.scan.language
     if outcome.is_certain:
         return Reading(language, plan=outcome.plans[0], scan=scan)
@@ -48,3 +45,13 @@ def read_question(
     from probant.language.questions.refusals import refusal_for  # Most questions start sooner without it.
 
     return Reading(language, refusal=refusal_for(outcome, contents, follows, language), scan=scan)
+
+
+def parsed(scan: Scan, contents: Contents, follows: Plan | None) -> Outcome:
+    """What the grammar makes of it, in the other language if it has no unknown word there."""
+    outcome = outcome_of(scan, contents, follows)
+    if not outcome.plans and scan.unknown:
+        language = next(one for one in LANGUAGES if one != scan.language)
+        other = scan_question(scan.text, contents, language=language, typos=False)
+        outcome = outcome if other.unknown else outcome_of(other, contents, follows)
+    return recut(outcome, contents, follows)

@@ -5,6 +5,8 @@ from typing import Any
 
 MOST_SPANS = 120  # In a question that is read.
 PUNCTUATION = frozenset(["COMMA", "STOP", "COLON", "OPEN", "CLOSE"])
+# The renderer's own turns, which leave nothing open.
+SEALED = ("COUNTING", "HAVING", "COMES_FROM", "ASSUMING", "APPEARS_IN", "LINE_SHARE", "LEVEL_OF", "IN_TOP")
 Senses = dict[str, list[Any]]  # By terminal, the values that it may have.
 
 

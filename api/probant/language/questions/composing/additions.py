@@ -6,7 +6,7 @@ It is a list, and each of its members must have one of the forms below.
 from collections.abc import Iterator
 from dataclasses import replace
 
-from probant.language.query import EXPOSURE, PARTIES, Json, Query, kind_of, narrowed, negated, parts_of
+from probant.language.query import EXPOSURE, PARTIES, Json, Query, kind_of, narrowed, negated, one_of, parts_of
 from probant.language.questions.composing.counts import read_counts
 from probant.language.questions.composing.follow_ups import lines_of
 from probant.language.questions.composing.lookalikes import check_lookalikes
@@ -69,7 +69,7 @@ class _Member:
             self._add(*self._share())
         elif self.find(*_CHANGES) or any(one.tagged("change") for one in self.find("measure")):
             self._add(*self._change())
-        elif self.find("measure", *_AMOUNTS) or self._is_what_is_owed():
+        elif self.find("measure", *_AMOUNTS) or self._is_what_is_owed() or self._is_a_part():
             self._add(*self._figures())
         elif [one.kind for one in self.items] != ["WHICH"] or self.main.line not in UNITS:
             self._key()
@@ -101,10 +101,19 @@ class _Member:
         """ "And what do we have with them?"."""
         return [one.kind for one in self.items] == ["WHAT"] and self.sentence.end.follows("WE")
 
+    def _is_a_part(self) -> bool:
+        """ "Of which stage 3"."""
+        opening = self.sentence.items[0]
+        return bool(self.find("condition")) and (opening.tagged("of_which") or "of_which" in opening.hints)
+
     @property
     def _subject(self) -> Json:
         """What "it" stands for."""
         return next((one for one in self.main.measures if kind_of(one) not in ("share", "abs")), EXPOSURE)
+
+    def _is_money(self, measure: Json) -> bool:
+        is_a_level = kind_of(measure) in ("sum", "metric", "minus", "plus")
+        return is_a_level and unit_of(measure, self.sentence.context.contents) == "money"
 
     def _said(self) -> list[Json]:
         items = self.take("measure")
@@ -123,6 +132,8 @@ class _Member:
             if item.tagged("field") and item.follows(*VERBS) and self.find(*SHARES, "HOW_MUCH"):
                 item.become("condition", {"field": name, **item.value[1]})
         items = [one for one in self.take("condition") if one.value not in self.main.where]
+        if any(one.value == one_of("product", ["guarantee"]) and not one.tagged("plural") for one in items):
+            raise UnreadableError("misplaced", *items)  # "Quelle part est garantie ?" names no product.
         rivals = {one.get("field") for one in self.main.where if "in" in one}
         families = [family_of(one.value) for one in items if one.value]
         if len(set(families)) < len(items) or any(one.subject in rivals or one.tagged("VERSUS") for one in items):
@@ -135,7 +146,7 @@ class _Member:
         asked, said, conditions = self.take(*_AMOUNTS), self._said(), self._conditions()
         subject = self._subject
         is_by_how_much = not said and self.main.looks_back and any(one.kind == "HOW_MUCH" for one in asked)
-        said = said or [subject if "sum" in subject and (conditions or not self.main.n) else EXPOSURE]
+        said = said or [subject if self._is_money(subject) and (conditions or not self.main.n) else EXPOSURE]
         if is_by_how_much and self.main.says("change", "growth") and not conditions:
             return []
         if said == [{"mean": "days_past_due"}] and not set(PARTIES).isdisjoint(self.main.by):
@@ -165,10 +176,10 @@ class _Member:
             return [{"ratio": [(said or [EXPOSURE if EXPOSURE in self.main.measures else subject])[0], "tier1"]}]
         if said and unit_of(said[0], self.sentence.context.contents) == "fraction":
             return [narrowed(one, *part) for one in said]
-        is_a_divisor = said and said[0] != subject and "sum" in subject and not (part or is_of_all)
+        is_a_divisor = said and said[0] != subject and self._is_money(subject) and not (part or is_of_all)
         if is_a_divisor and said == [EXPOSURE] and EXPOSURE not in self.main.measures:
             return [{"ratio": [subject, EXPOSURE]}]
-        whole = said[0] if said else subject if "sum" in subject else EXPOSURE
+        whole = said[0] if said else subject if self._is_money(subject) else EXPOSURE
         is_a_part_of_it = cues[0].kind == "SHARE" and said and said[0] not in self.main.measures
         self.sentence.doubt(*cues, when=is_a_part_of_it or (not said and "count" in subject))
         if part:
@@ -210,9 +221,10 @@ class _Member:
             raise UnreadableError("two_dates", *self.items)
         if any(part.keys() & {"change", "growth"} for part in parts_of(levels)) or (is_a_share and not subjects):
             raise UnreadableError("misplaced", *cues)
-        is_between_two = len(levels) == 2 and not (times or "date" in self.main.by or self.main.looks_back)
-        if is_between_two and any(one.tagged("gap") for one in cues) and not self.sentence.either(cues[0]):
-            return [{"minus": levels}]  # "Provisions and expected loss, with the difference".
+        if any(one.tagged("gap") for one in cues) and not (times or "date" in self.main.by or self.main.looks_back):
+            if len(levels) == 2:  # "Provisions and expected loss, with the difference".
+                return [{"minus": levels}]
+            self.sentence.doubt(*cues)  # From what?
         kinds = ("change", "growth") if is_relative and not is_a_share else ("change",)
         self._add(*({kind: one} for one in levels for kind in kinds))
         for item in times:
@@ -236,6 +248,8 @@ class _Member:
         name = things_of(items[0]) or "counterparty"
         if name == "counterparty" and "group" in self.query.by and items[0].tagged("naming"):
             return
-        if name == "date" and name not in self.query.by:
+        if (name == "date" and name not in self.query.by) or any(
+            one.get("count") == name for one in self.query.measures
+        ):
             raise UnreadableError("misplaced", *items)
         self.query.by = list(dict.fromkeys([*self.query.by, name]))

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from probant.language.query import EXPOSURE, PARTIES, kind_of
 from probant.language.questions.composing import follow_ups, ranking
-from probant.language.questions.composing.clauses import read_definitions, read_second_ask
 from probant.language.questions.composing.counts import read_counts
+from probant.language.questions.composing.definitions import read_definitions
 from probant.language.questions.composing.figures import write_measures
 from probant.language.questions.composing.filters import edit_conditions, read_bare_code, read_new_count
 from probant.language.questions.composing.flows import read_calendar
@@ -22,7 +22,6 @@ def read_analysis(sentence: Sentence) -> None:
         read_definitions,
         read_bare_code,
         read_new_count,
-        read_second_ask,
         read_calendar,
         read_what_if,
         read_percent,
@@ -36,6 +35,7 @@ def read_analysis(sentence: Sentence) -> None:
     _write(Parts(sentence))
     edit_conditions(sentence)
     _list_named(sentence)
+    ranking.leave_out_the_first(sentence)
     _rank_before_splitting(sentence)
     show_the_shocked(sentence)
 

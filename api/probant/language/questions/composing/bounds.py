@@ -74,6 +74,9 @@ def _is_of_lines(sentence: Sentence, item: Item, head: Head | None) -> bool:
     name = item.value[0][kind_of(item.value[0])]
     if not head and not sentence.has("DIM") and any(one.get("field") == name for one in sentence.query.where):
         return False  # It moves the earlier bound on each deal.
+    is_a_trait = not sentence.context.is_built_in(item.value[0]) and not sentence.has("TOTAL", "COMBINED")
+    if is_a_trait and "sum" in item.value[0]:
+        return False  # A client's income is not the sum of that on each of its deals.
     named = [
         (one, head.field if head and one is head.item else one.value[-1] if one.kind == "by" else things_of(one))
         for one in sentence.items[: item.index]
@@ -119,7 +122,11 @@ def _earlier_tests(sentence: Sentence) -> list[tuple[Json, str]]:
 
 def _read_bare(sentence: Sentence, item: Item) -> None:
     """ "A PD of 100%" is an equality. After "above 30 days", "and 90?" moves that bound."""
-    before, earlier = sentence.before(item), _earlier_tests(sentence)
+    before, earlier, noun = sentence.before(item), _earlier_tests(sentence), sentence.after(item)
+    is_held = things_of(sentence.items[0]) in PARTIES or any(things_of(one) in PARTIES for one in sentence.items[:2])
+    if "whole_of" in item.hints and noun.kind == "DIM" and is_held and item.follows("IN"):  # "In all three entities".
+        item.become("threshold", ({"count": sentence.use(noun)[0].value}, {"op": ">=", "value": f"{item.value.value}"}))
+        return
     if (
         sentence.has("TOP", "DIRECTION")
         or before.kind == "INSTEAD_OF"

@@ -12,7 +12,7 @@ from probant.language.questions.phrases.context import measure_of_field
 from probant.language.rendering import unit_of
 
 _LATEST = {"max": "days_past_due"}
-_BESIDE_A_MOVE = frozenset(["QUANTITY", "measure", "condition", "HAVE", "BE", "time", "IN_PERCENT", *ARTICLES])
+_BESIDE_A_MOVE = frozenset(["QUANTITY", "measure", "condition", "HAVE", "BE", "time", "IN_PERCENT", "TO", *ARTICLES])
 
 
 def write_measures(parts: Parts) -> None:
@@ -65,7 +65,7 @@ def write_measures(parts: Parts) -> None:
     if parts.is_series and sentence.is_follow_up and len(said) == 1 and "change" in said[0] and not parts.move:
         said = [said[0]["change"], *said]  # After a change, "every month" may want either.
     parts.query.measures = side_by_side(sentence, [one for at, one in enumerate(said) if one not in said[:at]])
-    if shares and "share" in shares[0] and 0 < len(wholes := _wholes(sentence)) < len(parts.query.by):
+    if shares and "share" in shares[0] and 0 < len(wholes := _wholes(sentence)) < len({*parts.query.by} - {"date"}):
         parts.query.per = wholes
     ranking.check_worst(sentence)
 
@@ -86,9 +86,7 @@ def _moved(parts: Parts, move: Move, said: list[Json]) -> list[Json]:
     query, rank = parts.query, parts.ranking
     moved = [one for measure in said if "abs" not in measure for one in move.of(measure)]
     is_added = parts.sentence.is_follow_up and bool(parts.sentence.take("TOO"))
-    is_beside = is_added or (
-        move.cue.follows("AND", "WITH", "ITS") and move.cue.index > 0 and move.cue.kind == "CHANGE"
-    )
+    is_beside = is_added or (move.cue.follows("AND", "WITH") and move.cue.index > 0 and move.cue.kind == "CHANGE")
     if not rank:
         keeps_levels = (
             (is_beside or "date" in query.by or query.n)

@@ -18,7 +18,15 @@ _OWN_DATES = ("maturity_date", "start_date")
 
 def read_calendar(sentence: Sentence) -> None:
     """ "In which year does most mature?", "when does it mature?"."""
-    words = sentence.find("DATE_VERB", "DATE_FIELD")
+    words, loaded = sentence.find("DATE_VERB", "DATE_FIELD"), sentence.context.vocabulary.loaded
+    if (
+        not words
+        and "maturity_date" not in loaded
+        and "start_date" in loaded
+        and len(sentence.context.contents.dates) < 2
+    ):
+        for cue in sentence.find("BY_YEAR"):  # The book has no other years.
+            cue.become("by", ["start_year"])
     if len(words) != 1 or times_of(sentence) or words[0].value not in _OWN_DATES:
         return
     stem = words[0].value.removesuffix("_date")
@@ -117,6 +125,9 @@ def read_flows(sentence: Sentence) -> None:
         sentence.doubt(
             flow, when=flow.tagged("repaid") and not sentence.has_link("OR")
         )  # A deal may be repaid in part.
+        sentence.doubt(
+            flow, when=flow.kind == "GONE" and sentence.after(flow).follows("OF") and sentence.says("segment")
+        )
         sentence.doubt(flow, when=sentence.after(flow).kind == "TOP")  # "New in the top 10".
         present = {"measures": [{"count": "deal"}], "date": str(since if flow.kind == "flow" else last)}
         query.where = [*query.where, {"not": {"field": field, "among": present}}]

@@ -6,7 +6,6 @@ from dataclasses import replace
 from probant.language.query import EXPOSURE, Json, Query, conjuncts, joined, kind_of
 from probant.language.questions.composing.nouns import UNITS, Head
 from probant.language.questions.composing.sentence import (
-    BREAKS,
     MOVES,
     SHARES,
     Item,
@@ -177,7 +176,7 @@ def edit_measures(sentence: Sentence, said: list[Json], head: Head | None, *, is
     is_theirs = is_ranked and (
         sentence.has_link("ITS") or has("THOSE", "APART") or not sentence.either(sentence.items[0])
     )
-    if sentence.take("TOO") or sentence.items[0].follows("WITH") or is_theirs or _is_beside(sentence):
+    if sentence.take("TOO") or sentence.items[0].follows("WITH") or is_theirs or "beside" in sentence.end.hints:
         return [*old, *said]
     part = old[0].get("ratio", [{}])[0]
     if "count" in said[0] and isinstance(part, dict) and "where" in part:  # After a share, "and in number of deals?"
@@ -191,12 +190,6 @@ def edit_measures(sentence: Sentence, said: list[Json], head: Head | None, *, is
     if has("measure", tag="field") and (kind == "share" or (kind == "ratio" and "sum" in said[0])):
         sentence.doubt(*sentence.every("measure"))  # The same share of it, or itself?
     return said
-
-
-def _is_beside(sentence: Sentence) -> bool:
-    """ "Deal by deal, with the rate"."""
-    is_with = any(one.follows("WITH") and one.follows(*BREAKS) for one in sentence.every("measure")[:1])
-    return is_with or "beside" in sentence.end.hints
 
 
 def edit_tests(sentence: Sentence, tests: list[tuple[Json, Json]]) -> None:

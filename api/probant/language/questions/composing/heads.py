@@ -167,10 +167,14 @@ def _listed_noun(sentence: Sentence) -> Head | None:
         or any(one.tagged("AND", "COMMA", "VERSUS") or one.kind == "VERSUS" for one in sentence.items)
     )
     are_their_own = _asks_for_own_numbers(sentence) and any(one.kind == "DIM" for one in nouns)
-    if are_their_own or any(_is_shown_with_figures(sentence, one) for one in nouns):
+    if are_their_own:
         noun = next(one for one in nouns if one.kind == "DIM")
         return Head(noun.value, noun, True)
-    if len(nouns) == 1 and sentence.has("APART") and not is_several:  # "The loans, with the provision for each".
+    is_of_each = sentence.items[-1].kind == "APART" and sentence.items[-1].follows("OF")
+    is_of_each = is_of_each and not (sentence.has("by") or sentence.has(tag="AND"))
+    if (
+        len(nouns) == 1 and sentence.has("APART") and (is_of_each or not is_several)
+    ):  # "The loans, with the provision for each".
         return Head(str(things_of(nouns[0])), nouns[0])
     if (
         sentence.has(*(kind for kind in FIGURES if kind != "MIGRATION" or not sentence.has("transition")))
@@ -196,13 +200,6 @@ def _listed_noun(sentence: Sentence) -> Head | None:
         return Head(str(things_of(nouns[0])), nouns[0])
     is_shown = nouns and ("showing" in first.hints or "every" in first.hints) and not sentence.has(tag="VERSUS")
     return Head(str(things_of(nouns[0])), nouns[0]) if is_shown and not sentence.either(nouns[0]) else None
-
-
-def _is_shown_with_figures(sentence: Sentence, noun: Item) -> bool:
-    """ "Olmeda's deals with amount and rate"."""
-    figures = sentence.every(*FIGURES)
-    are_plain = all(one.kind in ("measure", "SIZE") and one.index > noun.index for one in figures)
-    return noun.kind == "DIM" and len(figures) > 1 and are_plain and figures[0].follows("WITH")
 
 
 def _owes(sentence: Sentence, deals: Item, party: Item) -> bool:

@@ -1,6 +1,6 @@
 """The fields that a question's lines are taken by."""
 
-from probant.language.query import one_of
+from probant.language.query import PARTIES, one_of
 from probant.language.questions.composing.nouns import FIGURES, UNITS, Head
 from probant.language.questions.composing.sentence import Item, Sentence, UnreadableError
 
@@ -156,6 +156,8 @@ def _unit_alone(sentence: Sentence, item: Item) -> list[str] | None:
     """ "Clients" mostly only carry a condition: "exposure to French clients"."""
     is_plural, before, after = item.tagged("plural"), sentence.before(item), sentence.after(item)
     is_shown = item.tagged("shown") or (item.follows("WITH", "AND") and (item.tagged("naming") or item.follows("ITS")))
+    is_a_column = item.value in PARTIES and not is_plural and item.lead - {"DET"} in ({"COMMA"}, {"AND"})
+    is_shown = is_shown or (is_a_column and before.kind in ("DIM", "SIZE") and sentence.has("DIM", value="deal"))
     is_split = (after.kind in ("SPLIT", "APART") and not after.lead) or (
         is_plural and before.kind == "SPLIT" and (item.follows("IN") or not sentence.has("by"))
     )
@@ -180,7 +182,8 @@ def _unit_alone(sentence: Sentence, item: Item) -> list[str] | None:
         or (is_pointed_at and not is_plural and (item.value != "deal" or _is_one_deal(sentence, item)))
     ):
         raise UnreadableError("no_subject", item)
-    if item.value == "group" and not is_plural:
+    is_beside_names = any(one.tagged("name") for one, gap in ((after, after.lead), (before, item.lead)) if not gap)
+    if item.value == "group" and (is_beside_names or not is_plural):
         item.kind = "GROUP_LEVEL"
         return None
     return []

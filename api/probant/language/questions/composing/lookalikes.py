@@ -146,13 +146,15 @@ def _a_compound(sentence: Sentence, before: Item, item: Item, after: Item) -> It
         )
 
 
-def _another_time(sentence: Sentence, _: Item, item: Item, after: Item) -> Iterator[object]:
+def _another_time(sentence: Sentence, before: Item, item: Item, after: Item) -> Iterator[object]:
     has, spans = sentence.has, sentence.context.scan.spans
     is_the_date = item.kind == "DIM" and item.value == "date"
     yield item.value == [{"max": "exposure"}] and has(tag="name") and not any(map(things_of, sentence.items))  # Ever?
     yield item.tagged("crossing") and not has("LIMIT", "BREACH", "TIER1")  # "Rose above 5%": it was below.
     yield item.kind == "time" and after.kind == "THOSE" and not after.lead  # "The 2025 ones" began then.
     yield is_the_date and item.follows("AT") and item.follows("DET") and after.kind != "time"  # "À la clôture".
+    yield is_the_date and before.kind == "time" and item.lead == {"DET"}  # "Depuis la clôture".
+    yield item.value == [{"mean": "exposure"}] and after.tagged("monthly") and not after.lead  # Over time?
     yield is_the_date and item.follows("ON", "IN") and has("measure", value=[{"mean": "exposure"}])  # Over time?
     yield is_the_date and (
         "possessive" in after.hints or not (item.tagged("plural") or has("WHICH", "WHAT", "TOP", "SPLIT", "TREND"))
@@ -185,7 +187,7 @@ def _another_word(sentence: Sentence, before: Item, item: Item, after: Item) -> 
     yield (
         item.tagged("also_a_class")
         and item.follows("OF", "IN", "ON")
-        and before.kind in ("measure", "condition", "DIM", "by")
+        and (before.kind in ("measure", "condition", "DIM", "by") or (item.follows("ON") and not item.index))
     )
     yield item.tagged("any_rate") and "MIGRATION" in (before.kind, after.kind)  # "Le taux de passage".
     yield (
@@ -238,4 +240,14 @@ def _another_role(sentence: Sentence, before: Item, item: Item, after: Item) -> 
     yield (
         is_a_class and has("time") and any(one.value == item.value for one in sentence.items[: item.index])
     )  # Then and now.
+    is_own_number = item.kind == "measure" and item.tagged("field") and not sentence.context.is_built_in(item.value[0])
+    yield is_own_number and (
+        (before.kind == "by" and item.lead == {"AND"})
+        or sentence.items[0].kind == "WHICH"
+        and item.index < 3
+        and not item.lead
+    )  # No key.
+    yield item.kind == "BOTH" and after.kind == "LEND"
+    is_second = item.kind == "TOP" and before.kind == "measure" and before.follows("AND")
+    yield is_second and any(one.kind == "TOP" for one in sentence.items[: item.index])  # Two rankings.
     yield item.kind == "TOTAL" and after.follows("AND") and after.tagged("name") and item.index > 0

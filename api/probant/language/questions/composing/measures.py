@@ -38,9 +38,9 @@ def read_measures(sentence: Sentence) -> list[Item]:
     for size in sentence.find("SIZE", "HOW_MUCH"):  # "How many, and for what amount?"
         others, before, after = sentence.find("measure"), sentence.before(size), sentence.after(size)
         is_listed = any(one.follows("AND", "STOP") for one in (size, before, after, *others))
-        is_its_own = after.kind != "measure" or after.follows("AND")
-        is_between = size.kind == "SIZE" and after.follows("AND") and (size.follows("COMMA") or before.follows("COMMA"))
-        is_between = is_between and after.kind not in SHARES
+        is_its_own = after.kind != "measure" or after.follows("AND", "COMMA")
+        is_between = size.kind == "SIZE" and after.follows("AND", "COMMA") and after.kind in ("measure", "AGGREGATE")
+        is_between = is_between and (size.follows("COMMA") or (before.kind == "TOTAL" and before.follows("COMMA")))
         if others and is_listed and is_its_own and (is_between or all(one.tagged("count") for one in others)):
             size.become("measure", [EXPOSURE], "field")
     _read_unnamed_exposure(sentence)
@@ -75,7 +75,11 @@ def read_measures(sentence: Sentence) -> list[Item]:
             sentence.doubt(
                 item, when=item.is_used and is_an_object and (item.follows("ON") or not item.tagged("participle"))
             )
-            if _may_divide(sentence, nearest, item) and (nearest.tagged("key") or not sentence.either(item)):
+            is_relative = item.follows("ITS") and sentence.before(item).kind == "VERSUS" and sentence.has("TOP")
+            if is_relative and nearest.index == item.index - 2:  # "The most provisioned, against its exposure".
+                sentence.use(item, sentence.before(item))
+                nearest.value, nearest.tags = [{"ratio": [nearest.value[0], EXPOSURE]}], nearest.tags - {"field"}
+            elif _may_divide(sentence, nearest, item) and (nearest.tagged("key") or not sentence.either(item)):
                 nearest.value, nearest.tags = [{"ratio": [nearest.value[0], EXPOSURE]}], nearest.tags - {"field"}
                 item.is_used = nearest.tagged("key") or item.is_used
         if (
@@ -94,9 +98,7 @@ def _read_unnamed_exposure(sentence: Sentence) -> None:
     first = next(iter(sentence.find("measure")), None)
     if first and first.value != [EXPOSURE] and not first.tagged("count", "key") and not sentence.has("TOP", *SHARES):
         kinds = {one.kind for one in sentence.items[: first.index]}
-        is_second = (first.follows("AND") and kinds & {"condition", "SIZE"}) or (
-            first.follows("WITH") and "by" in kinds
-        )
+        is_second = first.follows("AND") and kinds & {"condition", "SIZE"}
         if is_second and not sentence.has("measure", value=[EXPOSURE]) and not sentence.is_follow_up:
             is_a_product = "sum" in first.value[0] and any(
                 one.subject == "product" for one in sentence.items[: first.index]
@@ -140,6 +142,10 @@ def _read_aggregate(sentence: Sentence, cue: Item) -> None:
         return
     every = sentence.find("measure")
     fields = [one for one in every if one.tagged("field", "aggregate")]
+    size = sentence.before(cue) if sentence.is_french else sentence.after(cue)
+    is_of_the_size = size.kind == "SIZE" and not (cue if sentence.is_french else size).lead
+    if is_of_the_size and fields and all(sentence.between(size, one) & {"AND", "COMMA"} for one in fields):
+        return cue.become("measure", [aggregated(sentence.context, cue.value, "exposure") or EXPOSURE], "aggregate")
     if fields:
         item = min(fields, key=lambda one: (one.value == [EXPOSURE], abs(one.index - cue.index), -one.index))
         measure = aggregated(sentence.context, cue.value, item.value[0][kind_of(item.value[0])])

@@ -34,6 +34,11 @@ def read_comparisons(sentence: Sentence) -> None:
     """Words of change that compare things and not dates, and others that compare nothing."""
     if sentence.has("SPLIT", tag="break"):  # "Break the book down".
         sentence.take("DIRECTION", tag="particle")
+    for cue in sentence.find("VERSUS", "DIRECTION", "MORE"):  # "Higher than the average".
+        mean = sentence.after(cue)
+        if mean.kind == "AGGREGATE" and mean.follows("DET") and sentence.after(mean).kind == "nothing":
+            if sentence.has("DIRECTION", "MORE"):
+                raise UnreadableError("misplaced", cue, mean)
     _read_worsening(sentence)
     for item in sentence.find("threshold", tag="field"):  # "Cut their exposure by over 2m" bounds the change.
         verb, first = sentence.before(item), sentence.context.scan.spans[item.first]
@@ -202,6 +207,7 @@ def _follow_each_other(sentence: Sentence, times: list[Item]) -> bool:
     days = [reporting_day(one.value.when, dates) for one in sentence.find("time")]
     places = sorted(dates.index(day) for day in days if day)
     is_plain = all(one.value.relation == "in" for one in times)
+    is_plain = is_plain and all(second.index == first.index + 1 for first, second in pairwise(times))
     return is_plain and len(places) == len(days) and places == list(range(places[0], places[0] + len(days)))
 
 

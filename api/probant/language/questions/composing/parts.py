@@ -8,6 +8,7 @@ from probant.language.questions.composing.heads import find_head
 from probant.language.questions.composing.lines import read_fields
 from probant.language.questions.composing.measures import read_aggregates, read_measures
 from probant.language.questions.composing.moves import read_move
+from probant.language.questions.composing.nouns import UNITS
 from probant.language.questions.composing.scope import read_conditions
 from probant.language.questions.composing.sentence import Item, Sentence
 
@@ -49,6 +50,8 @@ class Parts:
     def _settle_ranking(self, rank: ranking.Ranking) -> None:
         sentence = self.sentence
         rank.key = ranking.key_of(sentence, rank, self.head, self.measures)
+        is_within_each = rank.n and sentence.has("by") and all(one.tagged("each") for one in sentence.every("by"))
+        is_within_each = is_within_each and set(self.fields).isdisjoint(UNITS)
         if (
             not self.head
             and not self.move
@@ -56,7 +59,7 @@ class Parts:
             and ranking.is_an_extreme(sentence, rank)
         ):
             self.ranking = None
-        elif not (self.head or self.fields or self.query.by):
+        elif not (self.head or (self.fields and not is_within_each) or self.query.by):
             is_a_move = bool(self.move) or sentence.says("change", "growth") or self.query.says("change", "growth")
             self.head = ranking.implied_head(sentence, rank, is_a_move=is_a_move)
         sentence.take("SINGLE")

@@ -169,6 +169,8 @@ def _goes_on(sentence: Sentence, earlier: Query, topics: tuple[str, ...]) -> boo
         return True
     if not has(*_FIGURES, *QUESTION_WORDS, "LIST", "TOP", "SIZE", "TOTAL", *SHARES, *MOVES, *topics):
         return not (is_ours and has("by"))
+    if earlier.where and {one.kind for one in sentence.items} == {"TOTAL", "by"} and not sentence.has_link("WE", "OUR"):
+        return not sentence.either(first)  # "The total by product".
     is_anybody_s = not (has_scope or has("BOOK", "TOTAL", "TOP", "by", "DIM", *topics) or sentence.has_link("OUR"))
     if is_anybody_s and earlier.where and has(*_FIGURES):  # "How much collateral do we hold?"
         return not sentence.either(first)

@@ -1,8 +1,9 @@
 """Superlatives: what is ranked, on which measure, and how many are kept."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from probant.language.query import EXPOSURE, kind_of
+from probant.language.query import EXPOSURE, kind_of, negated
+from probant.language.questions.composing.follow_ups import lines_of
 from probant.language.questions.composing.nouns import UNITS, Head, is_exposures, things_of
 from probant.language.questions.composing.sentence import (
     ARTICLES,
@@ -69,6 +70,12 @@ class Ranking:
 
 def read_superlatives(sentence: Sentence) -> None:
     """Only "largest" and its like are about the exposure. "Longest" and "most overdue" have measures of their own."""
+    for cue in sentence.find("TOP"):
+        _read_extreme(sentence, cue)
+    for cue in sentence.find("MORE") if sentence.items[0].kind == "WHICH" and not sentence.has("time", "TOP") else []:
+        if cue.follows("HAVE") and cue.index == 2 and things_of(sentence.at(1)) and not sentence.has(tag="rival"):
+            sentence.doubt(cue, when=sentence.at(1).tagged("plural") or sentence.has("VERSUS"))
+            cue.become("TOP", "desc", "most")  # "Which gender has more loans?"
     for cue in sentence.find("APART", tag="within") if sentence.has("TOP") else []:  # "The top 2 in each of A and B".
         if (values := sentence.after(cue)).subject and values.follows("OF"):
             cue.become("by", [values.subject], "each")
@@ -118,6 +125,31 @@ def read_superlatives(sentence: Sentence) -> None:
         is_a_comparative = after.kind == "time" and sentence.context.scan.spans[after.first].words.startswith("qu ")
         is_of_standing = cue.tagged("standing") and is_unmeasured and not sentence.has("measure", "SIZE")
         sentence.doubt(cue, when=is_in_time or is_a_comparative or is_of_standing)
+
+
+def _read_extreme(sentence: Sentence, cue: Item) -> None:
+    """ "The highest PD among the clients", or "in each grade", is one deal's figure, and ranks nobody."""
+    field, before = sentence.after(cue), sentence.before(cue)
+    is_asked = cue.follows("DET") and (cue.follows("ASK") or (before.kind == "WHAT" and cue.follows("BE")))
+    is_one = not (
+        field.lead or field.tagged("plural") or sentence.has("QUANTITY", *MOVES) or cue.tags & {"bare", "most"}
+    )
+    is_an_amount = field.kind == "SIZE" and field.tagged("money") and sentence.after(field).kind != "measure"
+    is_a_field = field.kind == "measure" and field.tagged("field") and "mean" in field.value[0]
+    is_a_field = is_a_field or (field.tagged("field") and not sentence.context.is_built_in(field.value[0]))
+    is_alone = len(sentence.every("TOP", "WHO", "WHICH", "ORDER")) == 1
+    if is_asked and is_one and is_alone and (is_an_amount or is_a_field) and cue.value in ("desc", "asc"):
+        cue.become("AGGREGATE", "max" if cue.value == "desc" else "min")
+
+
+def leave_out_the_first(sentence: Sentence) -> None:
+    """The third largest is the largest of those that are not the first two."""
+    query = sentence.query
+    for cue in sentence.every("TOP", tag="nth"):
+        if query.n != 1 or len(query.by) != 1 or query.by == ["date"] or query.looks_back or query.assume:
+            raise UnreadableError("misplaced", cue)
+        place = next(int(tag[6:]) for tag in cue.tags if tag.startswith("place "))
+        query.where = [*query.where, negated(lines_of(replace(query, n=place - 1, measures=query.measures[:1])))]
 
 
 def read_ranking(sentence: Sentence) -> Ranking | None:

@@ -16,7 +16,6 @@ from probant.language.questions.composing.sentence import (
     UnreadableError,
 )
 from probant.language.questions.phrases.conditions import earlier
-from probant.language.questions.phrases.context import measure_of_field
 from probant.language.questions.span import at
 
 _EARNED = ("collateral", "rwa", "expected_loss", "provision", "interest_rate")  # What may come from somebody.
@@ -31,7 +30,7 @@ def read_conditions(sentence: Sentence, head: Head | None) -> None:
     _read_lending(sentence)
     _read_books(sentence)
     _read_issuers(sentence)
-    _read_shown(sentence)
+    _read_provisioned(sentence)
     _read_guaranteed(sentence)
     _read_exclusions(sentence, head)
     _read_holders(sentence, head)
@@ -161,17 +160,8 @@ def _read_books(sentence: Sentence) -> None:
             item.value, item.tags = one_of("source", [name]), set()
 
 
-def _read_shown(sentence: Sentence) -> None:
-    """In "by region, with provisions" they are shown, and in "provisioned deals" they pick the rows."""
-    for item in sentence.find("condition", tag="holding"):
-        before, name = sentence.before(item), str(item.subject)
-        if (
-            (before.kind == "by" or before.tagged("key") or item.follows("COMMA"))
-            and sentence.after(item).kind == "nothing"
-            and (name == "provision" or not sentence.either(item))
-        ):
-            item.tags, item.lead = set(), item.lead | {"WITH"}
-            item.become("measure", [measure_of_field(sentence.context, name)], "field")
+def _read_provisioned(sentence: Sentence) -> None:
+    """In "provisioned deals" the word picks the rows."""
     for item in sentence.find("measure", tag="provided"):
         is_counted = sentence.before(item).tagged("count") or things_of(sentence.before(item)) == "deal"
         if is_counted and not item.lead and sentence.after(item).kind not in ("bound", "QUANTITY"):
@@ -343,6 +333,7 @@ def _check_sense(sentence: Sentence, item: Item, head: Head | None) -> None:
     )
     doubts = [
         item.subject == "country" and before.tagged("booked"),
+        item.tagged("holding") and (before.kind == "by" or before.tagged("key")),  # It may be asked for.
         item.tagged("from") and not (sentence.says(*_EARNED) or sentence.query.says(*_EARNED) or sentence.has(*SHARES)),
         "of_which" in item.hints
         and "in" in item.value

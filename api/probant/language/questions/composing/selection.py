@@ -14,11 +14,7 @@ def is_listed(parts: Parts) -> bool:
     sentence, head, rank = parts.sentence, parts.head, parts.ranking
     if not head or head.item.tagged("count") or _exception(parts):
         return False
-    is_each_shown = any(one.follows("ITS") and one.follows("WITH", "AND") for one in sentence.find(*SHARES))
-    is_each_shown = is_each_shown or (
-        not rank and head.field not in UNITS and any(one.lead >= {"ITS", "AND"} for one in sentence.find("TOTAL"))
-    )
-    if is_each_shown or (sentence.has("APART") and not sentence.has("by")):
+    if sentence.has("APART") and not sentence.has("by"):
         return True
     start = min(head.item.index, rank.cue.index) if rank else head.item.index
     earlier = [one for one in parts.measures if one is not parts.key and one.index < start]

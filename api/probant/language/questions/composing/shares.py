@@ -255,7 +255,8 @@ def _is_a_state(sentence: Sentence, item: Item) -> bool:
 def read_percent(sentence: Sentence) -> None:
     """Beside a word of change, "en % de" is a rate of change and no share."""
     for cue in sentence.find("SHARE", tag="percent") if sentence.has(*MOVES) else []:
-        if not sentence.after(cue).follows("OF") and sentence.before(cue).kind != "condition":
+        is_of_a_part = sentence.before(cue).kind == "condition" and not cue.follows("AND")
+        if not sentence.after(cue).follows("OF") and not is_of_a_part:
             cue.kind = "IN_PERCENT"  # "What percent did the loans grow?"
     for cue in sentence.find("AS_SHARE"):
         if sentence.before(cue).kind in MOVES and not cue.lead:
@@ -271,7 +272,7 @@ def read_holding(sentence: Sentence) -> None:
         if (
             is_bare
             and item.follows("HAVE")
-            and not item.follows("ITS", "DET")
+            and not item.follows("ITS", "DET", *BREAKS)
             and sentence.before(item).kind not in ("WHAT", "HOW_MANY")
         ):
             item.become("condition", {"segment": "past_due"})
@@ -328,7 +329,8 @@ def read_weight(sentence: Sentence) -> None:
         sentence.insert(len(sentence.items), Item("SHARE", lead=frozenset(["AND"])))
     is_weighed = sentence.has_link("representing") and sentence.has("condition", "TOP")
     is_in_money = any(one.follows("IN") for one in sentence.every("SIZE", tag="money"))
-    is_asked = wholes and is_weighed and not (is_in_money or sentence.has(*SHARES, "WHICH", "WHO"))
+    is_a_list = any(sentence.after(one).kind == "DIM" for one in sentence.every("WHAT"))
+    is_asked = wholes and is_weighed and not (is_in_money or is_a_list or sentence.has(*SHARES, "WHICH", "WHO"))
     if is_asked and sentence.has("TOP"):
         sentence.insert(0, Item("SHARE"))
     elif is_asked and len(sentence.find("condition")) == 1 and not sentence.has("by"):

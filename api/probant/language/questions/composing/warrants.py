@@ -27,7 +27,7 @@ def check_warrants(sentence: Sentence) -> None:
 
 
 def _weak_lines(sentence: Sentence) -> Iterator[Item]:
-    query, has = sentence.query, sentence.has
+    query, has, spans = sentence.query, sentence.has, sentence.context.scan.spans
     called = {name for one in sentence.said if one.kind == "by" for name in one.value}
     called |= set(sentence.earlier.by if sentence.earlier else ())
     for before, item in pairwise([Item("nothing"), *sentence.said]):
@@ -47,7 +47,9 @@ def _weak_lines(sentence: Sentence) -> Iterator[Item]:
         is_shown = item.follows("WITH", "ITS", "AND") or has("SPLIT", "MIGRATION", "TOP")
         is_one_of_many = len({*query.by} - {"date"}) > 1 and item.value not in UNITS
         is_a_predicate = item.follows(*VERBS) and not item.follows(*ARTICLES) and before.kind in ("BOOK", "measure")
-        is_of_the_occasion = item.follows("COURTESY") and sentence.context.scan.spans[item.first - 1].may_be("OCCASION")
+        is_of_the_occasion = item.follows("COURTESY") and (
+            item.follows("OF") or spans[item.first - 1].may_be("OCCASION")
+        )
         if is_of_the_occasion or (
             not is_asked and ((is_one_of_many and not is_shown) or query.assume or is_a_predicate)
         ):
@@ -84,6 +86,7 @@ def _is_idle(sentence: Sentence) -> bool:
     query, context, is_follow_up = sentence.query, sentence.context, sentence.is_follow_up
     parts = [one for part in parts_of(query.measures) for one in part.get("ratio", [])[:1] if isinstance(one, dict)]
     is_dated = any(context.family_of(one) in ("maturity_date", "start_date") for one in query.where)
+    is_a_schedule = any(one.get("field") == "maturity_date" for one in query.where)
     was_a_series = sentence.earlier and "date" in sentence.earlier.by
     return bool(
         any(one.get("where") in query.where for one in parts)  # A share of itself.
@@ -96,7 +99,7 @@ def _is_idle(sentence: Sentence) -> bool:
         or (query.by == ["date"] and any("share" in one for one in query.measures))
         or ("deal" in query.by and not query.n and any(kind_of(one) in _OF_ONE_ROW for one in query.measures))
         or (
-            is_dated and "date" in query.by and (is_follow_up or sentence.has("by", value=["date"]))
+            is_dated and "date" in query.by and (is_follow_up or sentence.has("by", value=["date"]) or is_a_schedule)
         )  # Months of maturity are no field.
         or (query.assume and query.looks_back and is_follow_up)
         or (was_a_series and [one.kind for one in sentence.said] == ["AGGREGATE"])  # It would be over time.

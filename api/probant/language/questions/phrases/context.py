@@ -59,6 +59,11 @@ class Context:
     def type_of(self, name: str) -> str:
         return self.vocabulary.fields[name].type
 
+    def is_built_in(self, measure: Json) -> bool:
+        """Whether the field that it takes is one that every book may have."""
+        field = self.vocabulary.fields.get(str(measure[kind_of(measure)]))
+        return not field or field.is_built_in
+
     def spelled_out(self, condition: Json) -> Json:
         """A segment's own condition."""
         if "segment" not in condition:

@@ -171,6 +171,10 @@ def ranked_values(context: Context, *parts: Phrase) -> Phrase:
     return phrase("TOP", parts[-1].value, f"n {int(parts[0].value.value) if len(parts) > 1 else 1}")
 
 
+def nth(context: Context, place: Phrase, top: Phrase) -> Phrase:
+    return phrase("TOP", top.value, "nth", f"place {place.value}")
+
+
 def field(context: Context, part: Phrase) -> Phrase:
     return _measure(measure_of_field(context, part.value), "field")
 
