@@ -19,31 +19,29 @@ from probant.model.fields import built_in_fields
 from probant.model.policy.definitions import built_in
 
 WEIGHTS = TEXTS / "expectations.tsv.gz"
-_MARGIN = 0.5  # A model scores 1 or more where it expects an edit, and -1 or less where it does not.
+_MARGIN = 0.5  # A model scores 1 or more where it expects a trait, and -1 or less where it does not.
 _MASKED = ("NAME", "QUANTITY", "DATE")
 _WITH_A_VALUE = ("TOP", "DIRECTION", "AGGREGATE", "CHANGE", "DATE_VERB", "RELATION")
 _SAME_FIELD = {"maturity_year": "maturity_date", "start_year": "start_date"}
 
 
 class Said(NamedTuple):
-    """A question's main clause, and what the grammar made of it."""
+    """The main clause of a question that stands alone, and what the grammar made of it."""
 
     spans: list[Span]
-    earlier: Query | None  # What it edits.
     query: Query
 
 
 def is_unexpected(said: Said) -> bool:
     scores: Counter[str] = Counter()
-    for clue in clues_of(said):
+    for clue in clues_of(said.spans):
         scores.update(_weights(clue))
-    edits = edits_of(said)
-    return any((one if edit in edits else -one) < -_MARGIN for edit, one in scores.items())
+    traits = traits_of(said.query)
+    return any((one if trait in traits else -one) < -_MARGIN for trait, one in scores.items())
 
 
-def clues_of(said: Said) -> set[str]:
+def clues_of(spans: list[Span]) -> set[str]:
     """The words and what they may be, alone and in pairs. The bank's own words count only as their kind."""
-    spans = said.spans
     words = [_word(span) for span in spans]
     kinds = ["/".join(sorted(span.senses.keys() - {"LINK", "CODE"})) for span in spans]
     senses = [sorted(_senses(span)) for span in spans]
@@ -55,14 +53,7 @@ def clues_of(said: Said) -> set[str]:
         *(f"{kind} {word}" for kind, word in zip(kinds, words, strict=True) if kind == "DIM"),
         *(f"{first}|{second}" for row in (words, kinds) for first, second in pairwise(["^", *row, "$"])),
         *(f"{first}~{second}" for first, second in pairwise(["^", *phrases, "$"])),
-        *(f"after {trait}" for trait in _traits(said.earlier)),
     }
-
-
-def edits_of(said: Said) -> set[str]:
-    """A first question is an edit of the empty plan."""
-    before, now = _traits(said.earlier), _traits(said.query)
-    return {*(f"+{trait}" for trait in now - before), *(f"-{trait}" for trait in before - now)}
 
 
 def _name(name: str) -> str:
@@ -93,9 +84,7 @@ def _senses(span: Span) -> Iterator[str]:
             yield from (f"{kind}:{one}" for one in _parts(values[0]))
 
 
-def _traits(query: Query | None) -> set[str]:
-    if not query:
-        return set()
+def traits_of(query: Query) -> set[str]:
     keys = {"by": query.by, "keys": query.by[1:], "measures": query.measures[1:], "one": query.n == 1}
     keys |= {"n": query.n, "per": query.per, "having": query.having, "assume": query.assume, "date": query.date}
     return {
@@ -130,5 +119,5 @@ def _weights(clue: str) -> dict[str, float]:
 
 @cache
 def _lines() -> dict[str, str]:
-    """One for each clue: a tab, then edits and their weights in turn."""
+    """One for each clue: a tab, then traits and their weights in turn."""
     return dict(line.split("\t") for line in gzip.decompress(WEIGHTS.read_bytes()).decode().splitlines())

@@ -48,7 +48,7 @@ class Outcome:
     queries: list[Query] = field(default_factory=list)  # One for each plan.
     unsure: list[Span] = field(default_factory=list)  # What has several readings, or only a likely one.
     error: UnreadableError | None = None
-    said: Said | None = None  # Of the first plan, if it is an analysis.
+    said: Said | None = None  # For the second opinion, which knows only analyses and no follow-ups.
 
     @property
     def is_certain(self) -> bool:
@@ -157,8 +157,8 @@ def _at(anchor: date, scan: Scan, contents: Contents, earlier: Query | None, com
                 unsure += [item for item, _ in sentence.forks] or sentence.items if outcome.plans else []
                 outcome.plans.append(plan)
                 outcome.queries.append(query)
-                is_open = query.intent == "analysis" and not scan.of_kind(*SEALED)
-                outcome.said = outcome.said or (Said(scan.spans, sentence.earlier, query) if is_open else None)
+                is_open = query.intent == "analysis" and not (sentence.earlier or scan.of_kind(*SEALED))
+                outcome.said = outcome.said or (Said(scan.spans, query) if is_open else None)
         if (
             outcome.error
             and outcome.error.problem in ("not_loaded", "no_such_date", "command", "unknown_name")

@@ -96,6 +96,7 @@ def _is_a_remark(clause: list[Span], words: Lexicon) -> bool:
     return (
         is_personal
         and not is_a_lead_in
+        and not (clause[0].may_be("ASK") and clause[-1].may_be("DIM"))  # "Donnez-moi la note".
         and not any(span.may_be("BY") and at(clause, place + 1).may_be("DIM") for place, span in enumerate(clause))
         and all(span.may_be("PURPOSE", "OCCASION_KIND", "BEFORE_OCCASION") or _is_among(span, talk) for span in clause)
     )
