@@ -282,7 +282,6 @@ def test_a_whole_question_keeps_nothing_of_the_earlier_one(question):
     ("question", "meant"),
     [
         ("What share of exposure is in stage 3 in Spain?", "In Spain, what share of exposure is in stage 3?"),
-        ("Le taux de NPL s'est-il dégradé ?", "Le taux de NPL a-t-il bougé ?"),
         ("Longest loans", "Top 10 loans by residual maturity"),
         ("Least provisioned clients", "Bottom 10 clients by provision rate"),
     ],

@@ -38,7 +38,7 @@ def _cuts(spans: list[Span]) -> Iterator[Cut]:
             start = index + (not span.may_be("TOO") and span.words not in _OF_WHICH)
             main = spans[: index - at(spans, index - 1).may_be(*PUNCTUATION)]
             breaks = [end for end in range(start + 1, len(spans) - 1) if spans[end].may_be(*PUNCTUATION)]
-            for end in (len(spans), *breaks[::-1][:2]):
+            for end in (len(spans), *breaks[::-1][: 2 * bool(index)]):
                 if asks_again or not _may_be_held(spans, index, end):
                     yield Cut([*main, *spans[end:]], spans[start:end], span.may_be("COLON"), asks_again)
 

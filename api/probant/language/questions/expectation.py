@@ -14,12 +14,13 @@ from typing import NamedTuple
 
 from probant.language.query import Json, Query, parts_of
 from probant.language.questions.lexicon import TEXTS
-from probant.language.questions.span import Span
+from probant.language.questions.span import PUNCTUATION, Span
 from probant.model.fields import built_in_fields
 from probant.model.policy.definitions import built_in
 
 WEIGHTS = TEXTS / "expectations.tsv.gz"
 _MARGIN = 0.5  # A model scores 1 or more where it expects a trait, and -1 or less where it does not.
+_FEWEST_WORDS = 3  # Fewer can hardly be put together amiss.
 _MASKED = ("NAME", "QUANTITY", "DATE")
 _WITH_A_VALUE = ("TOP", "DIRECTION", "AGGREGATE", "CHANGE", "DATE_VERB", "RELATION")
 _SAME_FIELD = {"maturity_year": "maturity_date", "start_year": "start_date"}
@@ -33,6 +34,8 @@ class Said(NamedTuple):
 
 
 def is_unexpected(said: Said) -> bool:
+    if sum(not span.may_be("LINK", *PUNCTUATION) for span in said.spans) < _FEWEST_WORDS:
+        return False
     scores: Counter[str] = Counter()
     for clue in clues_of(said.spans):
         scores.update(_weights(clue))

@@ -8,7 +8,7 @@ from functools import partial
 from probant.book.release.contents import Contents
 from probant.language.query import Query, is_plain, parts_of, plan_of, query_of
 from probant.language.questions.composing import Item, Sentence, UnreadableError, compose
-from probant.language.questions.composing.additions import add_to
+from probant.language.questions.composing.additions import NoAdditionError, add_to
 from probant.language.questions.composing.contradictions import holds_for_no_row
 from probant.language.questions.composing.named import TOPICS
 from probant.language.questions.cuts import Cut, cuts_of
@@ -48,6 +48,7 @@ class Outcome:
     queries: list[Query] = field(default_factory=list)  # One for each plan.
     unsure: list[Span] = field(default_factory=list)  # What has several readings, or only a likely one.
     error: UnreadableError | None = None
+    asks_twice: bool = False
     said: Said | None = None  # For the second opinion, which knows only analyses and no follow-ups.
 
     @property
@@ -86,17 +87,20 @@ def _together(scan: Scan, main: Outcome, added: list[Outcome]) -> Outcome:
 
 
 def _as_two(whole: Outcome, cut: Cut, main: Outcome, error: UnreadableError | None, contents: Contents) -> Outcome:
-    """One answer may not hold both asks. Each is offered, after whatever the sentence makes as one."""
+    """One answer may not hold both asks. Each is offered, and then whatever the sentence makes as one."""
     is_named = any(one.intent != "analysis" for one in whole.queries) or any(
         one.may_be(*TOPICS) for one in cut.addition
     )
-    if whole.plans and (is_named or (error and error.problem == "twice")):  # "How much in A, and how much in B?"
+    is_one = isinstance(error, NoAdditionError) and not any(span.may_be("DATE") for span in cut.addition)
+    if whole.plans and (is_named or is_one):
         return whole
     second = _whole(replace(whole.scan, spans=cut.addition), contents, main.queries[0])
     if not (whole.plans or second.plans):
         return whole
-    plans = [*whole.plans[:1], *main.plans[:1], *second.plans]
-    return Outcome(whole.scan, [one for at, one in enumerate(plans) if one not in plans[:at]], unsure=cut.addition)
+    plans = [*main.plans[:1], *second.plans[:1], *whole.plans[:1], *second.plans[1:]]
+    return Outcome(
+        whole.scan, [one for at, one in enumerate(plans) if one not in plans[:at]], unsure=cut.addition, asks_twice=True
+    )
 
 
 def _whole(scan: Scan, contents: Contents, earlier: Query | None, composer: Composer = compose) -> Outcome:

@@ -41,7 +41,8 @@ def diagnose(outcome: Outcome, contents: Contents, follows: Plan | None) -> Diag
     scan, error = outcome.scan, outcome.error
     if outcome.plans or not error:
         unsure = _stretches(scan, {index for index, span in enumerate(scan.spans) if span in outcome.unsure})
-        return Diagnosis("several" if len(outcome.plans) > 1 else "likely", unsure, outcome.plans)
+        problem = "asks_twice" if outcome.asks_twice else "several" if len(outcome.plans) > 1 else "likely"
+        return Diagnosis(problem, unsure, outcome.plans)
     stretches = _stretches(scan, {index for item in error.items for index in range(item.first, item.end)})
 
     def plans_of(spans: list[Span]) -> list[Plan]:

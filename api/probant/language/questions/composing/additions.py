@@ -21,13 +21,20 @@ _POINTING = ("WHAT", "WHICH", "THOSE", "APART", "TOO", "BOOKED", "DENOMINATED", 
 _CHANGES = (*MOVES, "COMPARE", "VERSUS")
 
 
+class NoAdditionError(UnreadableError):
+    """The words change how the main question reads, as in "how much in A, and how much in B?"."""
+
+    def __init__(self, *items: Item) -> None:
+        super().__init__("misplaced", *items)
+
+
 def add_to(sentence: Sentence, main: Query | None) -> Query:
     """Raises UnreadableError unless every phrase has its place."""
     if not main or main.intent != "analysis" or not sentence.items or sentence.has("unread", "COMMAND"):
         raise UnreadableError("misplaced", *sentence.items)
     is_of_each = sentence.has("APART") or (sentence.items[0].follows("ITS") and main.measures == [EXPOSURE])
     if is_of_each and not main.by and not sentence.has(*SHARES, *MOVES):  # "Banks and their exposure" is a list.
-        raise UnreadableError("twice", *sentence.items)
+        raise NoAdditionError(*sentence.items)
     sentence.query, sentence.earlier = replace(main), main
     check_lookalikes(sentence)
     read_counts(sentence)
@@ -137,7 +144,7 @@ class _Member:
         rivals = {one.get("field") for one in self.main.where if "in" in one}
         families = [family_of(one.value) for one in items if one.value]
         if len(set(families)) < len(items) or any(one.subject in rivals or one.tagged("VERSUS") for one in items):
-            raise UnreadableError("twice", *items)
+            raise NoAdditionError(*items)
         return [one.value for one in items]
 
     def _figures(self) -> list[Json]:
@@ -153,8 +160,14 @@ class _Member:
             said = [{"max": "days_past_due"}, *said]  # A client is as late as its latest deal.
         is_a_part = any(one.kind == "THOSE" or one.follows(*VERBS, "THAT", "IT") for one in self.items)
         if conditions and self.main.where and not (is_a_part or self.main.by):
-            raise UnreadableError("twice", *self.items)
+            raise NoAdditionError(*self.items)
         found = [narrowed(one, *conditions) for one in said]
+        if (
+            self.main.measures == found
+            and not (self.main.by or is_whole)
+            and len(self.sentence.items) == len(self.items)
+        ):
+            raise NoAdditionError(*self.items)  # "Combien, et pour quel montant ?" first asked how many.
         if is_whole and all(one in self.main.measures for one in found):
             self._check_total()
         return found
@@ -181,6 +194,7 @@ class _Member:
             return [{"ratio": [subject, EXPOSURE]}]
         whole = said[0] if said else subject if self._is_money(subject) else EXPOSURE
         is_a_part_of_it = cues[0].kind == "SHARE" and said and said[0] not in self.main.measures
+        is_a_part_of_it = is_a_part_of_it and not (part and said == [EXPOSURE])
         self.sentence.doubt(*cues, when=is_a_part_of_it or (not said and "count" in subject))
         if part:
             self.sentence.doubt(*cues, when=is_of_all and self.main.where)

@@ -121,7 +121,7 @@ def _write_tests(parts: Parts) -> None:
     held = [
         one
         for one in parts.measures
-        if one.follows("HAVE", "WITH")
+        if (one.follows("HAVE", "WITH") or one.lead >= {"THAT", "BE", "OF"})
         and one.tagged("field")
         and not (one.follows("ITS") or (one.follows("WE") and not one.follows("THAT")))
     ]

@@ -3,7 +3,7 @@
 from decimal import Decimal
 
 from probant.language.query import EXPOSURE, PARTIES, Json, kind_of, narrowed
-from probant.language.questions.composing.nouns import Head, is_exposures, things_of
+from probant.language.questions.composing.nouns import UNITS, Head, is_exposures, things_of
 from probant.language.questions.composing.sentence import BREAKS, JOINTS, MOVES, SHARES, Item, Sentence, UnreadableError
 from probant.language.questions.parser import Phrase
 from probant.language.questions.phrases.context import IN_MONTHS, Bound, measure_of_field, row_test
@@ -30,6 +30,8 @@ def read_bounds(sentence: Sentence, head: Head | None) -> Head | None:
         if len(sides) > 1 and sides[0] == sides[1]:  # "Above the average" would be each line's own average.
             raise UnreadableError("misplaced", item)
         if _is_of_lines(sentence, item, head):
+            is_of_those = sentence.has("THOSE") and sentence.query.says("product") and sentence.query.line not in UNITS
+            sentence.doubt(item, when=is_of_those and not head)  # The guarantees, or the lines that they are split by?
             noun = sentence.before(item)  # "Exposures with a risk weight above 100%, by country".
             is_of_deals = (things_of(noun) == "deal" or is_exposures(noun)) and item.follows("WITH", "THAT")
             sentence.doubt(item, when=is_of_deals and not (head and head.field == "deal") and not item.tagged("field"))

@@ -92,7 +92,9 @@ def _combien_counts(sentence: Sentence, cue: Item, noun: Item | None) -> bool:
         return False
     if after.kind in TESTS and not after.follows("OF") and sentence.items[0].kind == "DIM":
         return sentence.items[0].tagged("plural")  # "Des clients français, combien dépassent 10 M€ ?"
-    if after.follows("AND"):  # "Combien, et pour quel montant ?"
+    if any(one.follows("AND") and sentence.after(one).tagged("money") for one in sentence.every("WHAT")):
+        return not sentence.has("measure") or bool(noun)  # "Combien en stage 3, et pour quel montant ?"
+    if after.follows("AND"):
         return after.kind in ("WHAT", "HOW_MUCH")
     if after.follows("OF") and noun and noun.kind == "DIM" and noun.tagged("plural") and not after.follows(*ARTICLES):
         return not sentence.find("SIZE") or after.follows("WE") or not sentence.has_link("IN")

@@ -251,7 +251,7 @@ def _is_listed_unasked(sentence: Sentence, noun: Item) -> bool:
             "THAT", "WITH"
         )
         return noun.kind == "DIM" and (not is_asking_whether or "indefinite" in sentence.items[0].hints)
-    held = [one for one in sentence.find("measure") if one.follows("WITH", "HAVE") and one.index > noun.index]
+    held = [one for one in sentence.find("measure") if one.follows("WITH", "HAVE", "THAT") and one.index > noun.index]
     if noun.tagged("plural") and any(
         (one.follows("ITS") and one.follows("WITH", "AND"))
         or (noun.kind == "DIM" and one.follows("WITH") and one.follows("DET"))

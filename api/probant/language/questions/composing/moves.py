@@ -61,6 +61,9 @@ def read_comparisons(sentence: Sentence) -> None:
         steps[0].become("TREND", None)  # "Month on month since November".
     if times_of(sentence):
         return
+    two = sentence.query.measures if not sentence.query.looks_back and len(sentence.find()) == 1 else []
+    for cue in sentence.find("CHANGE", tag="gap") if len(two) == 2 else []:  # After two measures, "the difference?"
+        cue.become("measure", [*two, {"minus": two}], "closed")
     for pair in sentence.find("condition", tag="between") if sentence.has("CHANGE", tag="gap") else []:
         ends = [pair.value["value"], pair.value["to"]]  # "The difference between stage 2 and stage 3".
         pair.become("condition", one_of(pair.value["field"], ends), "VERSUS")

@@ -17,6 +17,7 @@ from probant.language.questions.composing.sentence import (
     Sentence,
     UnreadableError,
 )
+from probant.language.questions.lexer import PREPOSITIONS
 from probant.language.questions.phrases.measures import DRAWN
 from probant.model.plan import DEFAULT_N, RECORDS
 
@@ -255,7 +256,9 @@ def _concentration(sentence: Sentence) -> None:
 def _headroom(sentence: Sentence) -> None:
     query, amounts = sentence.query, sentence.find("QUANTITY")
     deal = dict(query.extras.get("deal", {}))
-    sentence.doubt(*sentence.every("IF"), when=not amounts)
+    supposed = [one for one in sentence.every("IF", "WOULD") if one.kind == "IF" or one.follows(*PREPOSITIONS)]
+    if supposed and not amounts:  # Only a new deal can be supposed.
+        raise UnreadableError("misplaced", *supposed)
     if len(amounts) == 1 and amounts[0].value.unit in ("money", "number"):
         item = sentence.use(*amounts)[0]
         is_no_new_deal = "target" in item.hints or "away" in sentence.after(item).hints  # "Go to 50m", "5m out of".

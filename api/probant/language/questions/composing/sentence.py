@@ -18,7 +18,19 @@ PREPOSITIONS = frozenset(["IN", "ON", "TO", "WITH", "OF", "FOR", "AT"])
 QUESTION_WORDS = ("WHAT", "WHICH", "WHO", "HOW_MUCH", "HOW_MANY")
 SHARES = ("SHARE", "AS_SHARE", "RATIO", "IN_PERCENT")
 MOVES = ("CHANGE", "DIRECTION")
-_ANTECEDENTS = ("DIM", "condition", "by", "by_noun", "measure", "THOSE", "HOW_MUCH", "DATE_VERB", "SIZE", "BOOK")
+_ANTECEDENTS = (
+    "DIM",
+    "condition",
+    "by",
+    "by_noun",
+    "measure",
+    "THOSE",
+    "HOW_MUCH",
+    "DATE_VERB",
+    "SIZE",
+    "BOOK",
+    "WHAT",
+)
 _FRAMING = ("COURTESY", "ASK", "VIEW", "UNIT_SHOWN")
 
 

@@ -178,6 +178,14 @@ def _part_of(sentence: Sentence, cue: Item) -> list[Item]:
     if after and sentence.has("COMPARE"):  # "Compare Paris and Milan on the share in stage 2".
         before = [one for one in before if one.subject not in sentence.query.by]
     owner = sentence.after(cue)
+    if (
+        sentence.said[cue.index + 1 :][:1]
+        and sentence.said[cue.index + 1].kind == "by_noun"
+        and owner.kind == "condition"
+    ):
+        conditions, after = conditions[1:], after[1:]
+        if not any(_is_a_state(sentence, one) for one in conditions):
+            return []  # "The weight of each bank in our deposits".
     is_weighed = before and sentence.has_link("representing")
     if owner.tagged("each") and (after or is_weighed) and "possessive" in sentence.after(owner).hints:
         return after or before  # "What part of each country's exposure is in stage 3?"
