@@ -1,4 +1,4 @@
-"""Where a question, complete so far, goes on to ask for more: "…, with their provisions", "…, and how much is late?"."""
+"""Where a question that is complete goes on to ask for more: "…, with their RWA", "…, and how much is late?"."""
 
 from collections.abc import Iterator
 from itertools import takewhile
@@ -39,6 +39,9 @@ def _cuts(spans: list[Span]) -> Iterator[Cut]:
             main = spans[: index - at(spans, index - 1).may_be(*PUNCTUATION)]
             breaks = [end for end in range(start + 1, len(spans) - 1) if spans[end].may_be(*PUNCTUATION)]
             for end in (len(spans), *breaks[::-1][: 2 * bool(index)]):
+                is_sorted = any(one.may_be("ORDER") for one in spans[end:])  # By which of the measures?
+                if is_sorted and not any(one.may_be("BY") for one in spans[end:]):
+                    continue
                 if asks_again or not _may_be_held(spans, index, end):
                     yield Cut([*main, *spans[end:]], spans[start:end], span.may_be("COLON"), asks_again)
 

@@ -241,12 +241,8 @@ def _another_role(sentence: Sentence, before: Item, item: Item, after: Item) -> 
         is_a_class and has("time") and any(one.value == item.value for one in sentence.items[: item.index])
     )  # Then and now.
     is_own_number = item.kind == "measure" and item.tagged("field") and not sentence.context.is_built_in(item.value[0])
-    yield is_own_number and (
-        (before.kind == "by" and item.lead == {"AND"})
-        or sentence.items[0].kind == "WHICH"
-        and item.index < 3
-        and not item.lead
-    )  # No key.
+    is_asked_which = sentence.items[0].kind == "WHICH" and item.index < 3 and not item.lead
+    yield is_own_number and (is_asked_which or (before.kind == "by" and item.lead == {"AND"}))  # A number is no key.
     yield item.kind == "BOTH" and after.kind == "LEND"
     is_second = item.kind == "TOP" and before.kind == "measure" and before.follows("AND")
     yield is_second and any(one.kind == "TOP" for one in sentence.items[: item.index])  # Two rankings.

@@ -145,7 +145,8 @@ def _read_aggregate(sentence: Sentence, cue: Item) -> None:
     size = sentence.before(cue) if sentence.is_french else sentence.after(cue)
     is_of_the_size = size.kind == "SIZE" and not (cue if sentence.is_french else size).lead
     if is_of_the_size and fields and all(sentence.between(size, one) & {"AND", "COMMA"} for one in fields):
-        return cue.become("measure", [aggregated(sentence.context, cue.value, "exposure") or EXPOSURE], "aggregate")
+        cue.become("measure", [aggregated(sentence.context, cue.value, "exposure") or EXPOSURE], "aggregate")
+        return
     if fields:
         item = min(fields, key=lambda one: (one.value == [EXPOSURE], abs(one.index - cue.index), -one.index))
         measure = aggregated(sentence.context, cue.value, item.value[0][kind_of(item.value[0])])

@@ -36,18 +36,18 @@ def read_comparisons(sentence: Sentence) -> None:
         sentence.take("DIRECTION", tag="particle")
     for cue in sentence.find("VERSUS", "DIRECTION", "MORE"):  # "Higher than the average".
         mean = sentence.after(cue)
-        if mean.kind == "AGGREGATE" and mean.follows("DET") and sentence.after(mean).kind == "nothing":
-            if sentence.has("DIRECTION", "MORE"):
-                raise UnreadableError("misplaced", cue, mean)
+        is_bare = mean.kind == "AGGREGATE" and mean.follows("DET") and sentence.after(mean).kind == "nothing"
+        if is_bare and sentence.has("DIRECTION", "MORE"):
+            raise UnreadableError("misplaced", cue, mean)
     _read_worsening(sentence)
     for item in sentence.find("threshold", tag="field"):  # "Cut their exposure by over 2m" bounds the change.
         verb, first = sentence.before(item), sentence.context.scan.spans[item.first]
         if verb.kind == "DIRECTION" and item.lead and item.lead <= ARTICLES and first.may_be("FIELD"):
             measure, test = item.value
             unit = "money" if unit_of(measure, sentence.context.contents) == "money" else "points"
-            ends = [Quantity(Decimal(test[key]), unit) for key in ("value", "to") if key in test]
+            sizes = [Quantity(Decimal(test[key]), unit) for key in ("value", "to") if key in test]
             item.become("measure", [measure])
-            sentence.insert(item.index + 1, Item("bound", Bound(test["op"], *ends), first=item.first, end=item.end))
+            sentence.insert(item.index + 1, Item("bound", Bound(test["op"], *sizes), first=item.first, end=item.end))
     for cue in sentence.find("FACTOR") if times_of(sentence) else []:  # "Doubled since June".
         rate = Decimal(cue.value) - 1
         cue.become("DIRECTION", "up" if rate > 0 else "down")
@@ -61,6 +61,8 @@ def read_comparisons(sentence: Sentence) -> None:
         steps[0].become("TREND", None)  # "Month on month since November".
     if times_of(sentence):
         return
+    extremes = [one for one in sentence.every("AGGREGATE") if one.value in ("min", "max")]
+    sentence.doubt(*sentence.find("CHANGE", tag="gap"), when=extremes)  # Both are given, and not their difference.
     two = sentence.query.measures if not sentence.query.looks_back and len(sentence.find()) == 1 else []
     for cue in sentence.find("CHANGE", tag="gap") if len(two) == 2 else []:  # After two measures, "the difference?"
         cue.become("measure", [*two, {"minus": two}], "closed")
@@ -138,6 +140,11 @@ def read_move(sentence: Sentence, measures: list[Item], *, is_listed: bool) -> t
     if not (cues or closed):
         return _implied(sentence, times)
     sentence.take("COMPARE", "DRIVERS", "VERSUS")
+    # In "the change in the loans started from 2020 to 2021" it may be those years that are compared.
+    periods = [
+        one for one in sentence.every("condition", tag="dated") if sentence.context.family_of(one.value) == "start_date"
+    ]
+    sentence.doubt(*periods, when=not times)
     is_relative = (
         sentence.take("IN_PERCENT") or sentence.has("TOP", value="fastest") or sentence.has("CHANGE", value="growth")
     )

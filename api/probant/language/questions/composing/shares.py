@@ -320,7 +320,8 @@ def read_weight(sentence: Sentence) -> None:
     ):
         conditions[0].tags.add("part")  # "What does Olmeda weigh in energy?"
         sentence.insert(len(sentence.items), Item("SHARE", lead=frozenset(["AND"])))
-    amount = sentence.after(conditions[0]) if len(conditions) > 1 else sentence.end
+    is_in_something = len(conditions) > 1 or sentence.has("by", tag="each")
+    amount = sentence.after(conditions[0]) if conditions and is_in_something else sentence.end
     last = conditions[-1] if len(conditions) > 1 and not sentence.has("by", *SHARES, "WHICH", "WHO", "TOP") else None
     if last and last.follows("IN", "ON") and (last.follows("OUR") or "whole_of" in last.hints):
         for item in (
