@@ -53,6 +53,8 @@ UNANSWERED = [
     "Sort the bonds by maturity date",
     "Display each client along with its group and sector",
     "Headroom on Olmeda in a stress scenario",
+    "For each country, list its id and how many clients it has",
+    "Would a new 5m loan to Olmeda breach the limit rated BBB?",
     "Which clients lost at least two notches?",
     "Quel est le taux de passage du stage 2 au stage 3 ?",
     "Which deals have an interest rate higher than the average?",

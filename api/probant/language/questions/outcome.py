@@ -91,8 +91,7 @@ def _as_two(whole: Outcome, cut: Cut, main: Outcome, error: UnreadableError | No
     is_named = any(one.intent != "analysis" for one in whole.queries) or any(
         one.may_be(*TOPICS) for one in cut.addition
     )
-    is_one = isinstance(error, NoAdditionError) and not any(span.may_be("DATE") for span in cut.addition)
-    if whole.plans and (is_named or is_one):
+    if whole.plans and (is_named or isinstance(error, NoAdditionError)):
         return whole
     second = _whole(replace(whole.scan, spans=cut.addition), contents, main.queries[0])
     if not (whole.plans or second.plans):

@@ -162,11 +162,8 @@ class _Member:
         if conditions and self.main.where and not (is_a_part or self.main.by):
             raise NoAdditionError(*self.items)
         found = [narrowed(one, *conditions) for one in said]
-        if (
-            self.main.measures == found
-            and not (self.main.by or is_whole)
-            and len(self.sentence.items) == len(self.items)
-        ):
+        is_alone = len(self.sentence.items) == len(self.items) and not self.sentence.find()
+        if self.main.measures == found and is_alone and not (self.main.by or is_whole):
             raise NoAdditionError(*self.items)  # "Combien, et pour quel montant ?" first asked how many.
         if is_whole and all(one in self.main.measures for one in found):
             self._check_total()

@@ -243,6 +243,10 @@ def _another_role(sentence: Sentence, before: Item, item: Item, after: Item) -> 
     is_own_number = item.kind == "measure" and item.tagged("field") and not sentence.context.is_built_in(item.value[0])
     is_asked_which = sentence.items[0].kind == "WHICH" and item.index < 3 and not item.lead
     yield is_own_number and (is_asked_which or (before.kind == "by" and item.lead == {"AND"}))  # A number is no key.
+    are_deals = sentence.query.line == "deal" or any(
+        things_of(one) == "deal" for one in sentence.items if one is not item
+    )
+    yield item.tagged("shown") and item.end == item.first + 1 and item.follows("ITS") and not are_deals  # Whose id?
     yield item.kind == "BOTH" and after.kind == "LEND"
     is_second = item.kind == "TOP" and before.kind == "measure" and before.follows("AND")
     yield is_second and any(one.kind == "TOP" for one in sentence.items[: item.index])  # Two rankings.

@@ -273,7 +273,10 @@ def _headroom(sentence: Sentence) -> None:
     sentence.use(*(one for one in sentence.find("DIM", value="deal") if not one.tagged("plural")))
     for item in sentence.find("condition"):  # Anything else that is said describes the new deal.
         is_a_trait = "amount" in query.extras and len(item.value.get("in", ())) == 1 and not item.tagged("name")
-        sentence.doubt(item, when=not item.tagged("name") and (not is_a_trait or item.subject == "currency"))
+        is_of_the_limit = sentence.before(item).kind in _ON_LIMITS
+        sentence.doubt(
+            item, when=not item.tagged("name") and (is_of_the_limit or not is_a_trait or item.subject == "currency")
+        )
         if is_a_trait:
             deal[item.subject] = sentence.use(item)[0].value["in"][0]
     if any(things_of(sentence.after(cue)) in PARTIES for cue in sentence.every("NEW")) and not sentence.has(tag="name"):
