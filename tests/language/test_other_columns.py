@@ -65,3 +65,30 @@ def test_to_earn_is_to_have_an_income_where_there_is_one():
 def test_a_condition_on_an_own_field_reads_back(language):
     plan = reading("Number of loans for education in Brno, at 31 March 2026", book=RETAIL).plan
     assert reading(reading_of(plan, RETAIL, language), book=RETAIL).plan.where == plan.where
+
+
+def test_a_bound_on_an_own_amount_tests_each_loan_and_no_sum():
+    plan = plan_of("Among clients with an annual income below 30000, what is the most common grade?", book=RETAIL)
+    assert plan["where"] == {"field": "annual_income", "op": "<", "value": "30000"}
+    assert "having" not in plan
+
+
+@pytest.mark.parametrize(
+    ("question", "measure", "by"),
+    [
+        ("What is the highest credit score among grade C borrowers?", {"max": "credit_score"}, None),
+        ("For every grade, return the highest interest rate.", {"max": "interest_rate"}, ["grade"]),
+        ("Among clients who own their home, what is the average credit score?", {"mean": "credit_score"}, None),
+        ("Find the total amount of loans for each year.", {"sum": "exposure"}, ["start_year"]),
+    ],
+)
+def test_clients_that_only_carry_a_condition_are_not_listed(question, measure, by):
+    plan = plan_of(question, book=RETAIL)
+    assert (plan["measures"], plan.get("by")) == ([measure], by)
+
+
+@pytest.mark.parametrize(
+    "question", ["Total amount by grade and term", "Which loan duration has the highest average interest rate?"]
+)
+def test_a_number_that_is_asked_as_a_key_is_not_averaged_in_silence(question):
+    assert plan_of(question, book=RETAIL) is None
