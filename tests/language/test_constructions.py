@@ -1,7 +1,7 @@
 """Wordings that were once read as another question, each with a plainer one that means the same. Model-labelled."""
 
 import pytest
-from tests.language.books import CREDIT, plan_of
+from tests.language.books import CREDIT, plan_of, reading
 
 SAME = {
     "Which countries have a total loan amount over 100m?": "Countries with an exposure above 100m, on loans",
@@ -55,6 +55,8 @@ UNANSWERED = [
     "Headroom on Olmeda in a stress scenario",
     "For each country, list its id and how many clients it has",
     "Would a new 5m loan to Olmeda breach the limit rated BBB?",
+    "Can we lend Olmeda another 5m under a stress scenario?",
+    "Qui dépasse sa limite pour la succursale de Singapour ?",
     "Which clients lost at least two notches?",
     "Quel est le taux de passage du stage 2 au stage 3 ?",
     "Which deals have an interest rate higher than the average?",
@@ -102,3 +104,8 @@ def test_shares_by_month_add_up_within_each_month():
 def test_a_deal_that_a_large_client_holds_does_not_narrow_its_total():
     plan = plan_of("Which clients above 50m have a deal in stage 3?", book=CREDIT)
     assert plan["where"]["among"]["where"] == {"field": "stage", "in": ["3"]}
+
+
+def test_a_new_deal_cannot_have_a_field_that_the_book_lacks():
+    assert plan_of("Can we lend Olmeda another 5m in stage 2?", book=CREDIT)["deal"]["stage"] == "2"
+    assert reading("Can we lend Olmeda another 5m in stage 2?").refusal.code == "unsupported"

@@ -218,7 +218,8 @@ def _checked(query: Query, sentence: Sentence) -> Plan:
     scopes = [query.where, *([*query.where, one["where"]] for one in parts_of(query.measures) if "where" in one)]
     if not is_spelled_out and any(holds_for_no_row(context, one) for one in scopes):
         raise UnreadableError("misplaced", *sentence.every("condition"))
-    needed = context.fields_in([query.measures, query.where, query.by, query.assume])
+    needed = context.fields_in([query.measures, query.where, query.by, query.assume, query.extras.get("by")])
+    needed |= query.extras.get("deal", {}).keys() - {"new"}
     if lacking := sorted(needed - context.contents.fields - {"date"}):
         items = [
             one

@@ -17,7 +17,6 @@ from probant.language.questions.composing.sentence import (
     Sentence,
     UnreadableError,
 )
-from probant.language.questions.lexer import PREPOSITIONS
 from probant.language.questions.phrases.measures import DRAWN
 from probant.model.plan import DEFAULT_N, RECORDS
 
@@ -256,8 +255,8 @@ def _concentration(sentence: Sentence) -> None:
 def _headroom(sentence: Sentence) -> None:
     query, amounts = sentence.query, sentence.find("QUANTITY")
     deal = dict(query.extras.get("deal", {}))
-    supposed = [one for one in sentence.every("IF", "WOULD") if one.kind == "IF" or one.follows(*PREPOSITIONS)]
-    if supposed and not amounts:  # Only a new deal can be supposed.
+    supposed = [*sentence.every(tag="scenario"), *([] if amounts else sentence.every("IF"))]
+    if supposed:  # Only a new deal can be supposed.
         raise UnreadableError("misplaced", *supposed)
     if len(amounts) == 1 and amounts[0].value.unit in ("money", "number"):
         item = sentence.use(*amounts)[0]
@@ -358,6 +357,9 @@ def _pick_limits(sentence: Sentence, classes: list[Item]) -> None:
         **({"by": fields[0]} if fields else {}),
     }
     sentence.doubt(*classes, when=len(set(fields)) > 1)
+    for item in classes:  # "La succursale de Singapour" is one entity, and no country.
+        owner = sentence.after(item)
+        sentence.doubt(item, when=owner.lead == {"OF"} and owner.subject not in (None, item.value, *PARTIES))
     sentence.use(*(one for one in sentence.find("DIM", "by") if one.value in fields))
 
 
