@@ -57,6 +57,7 @@ UNANSWERED = [
     "Would a new 5m loan to Olmeda breach the limit rated BBB?",
     "Can we lend Olmeda another 5m under a stress scenario?",
     "Qui dépasse sa limite pour la succursale de Singapour ?",
+    "Is the data up to date per client?",
     "Which clients lost at least two notches?",
     "Quel est le taux de passage du stage 2 au stage 3 ?",
     "Which deals have an interest rate higher than the average?",

@@ -222,12 +222,13 @@ def _is_a_share(sentence: Sentence) -> bool:
 
 def _take_nouns(sentence: Sentence) -> None:
     query = sentence.query
-    for item in sentence.find("DIM", "by"):
+    has_no_lines = query.intent in ("data_quality", "freshness")
+    for item in sentence.find("DIM", *["by"] * (not has_no_lines)):
         if item.value in ("group", ["group"]):
             item.kind = "GROUP_LEVEL"
         elif item.value in ("counterparty", ["counterparty"]):
             item.is_used, query.level = True, "counterparty" if sentence.is_follow_up else query.level
-        elif item.value in ("deal", "date") and query.intent in ("data_quality", "freshness"):
+        elif item.value in ("deal", "date") and has_no_lines:
             item.is_used = True
     topic = next(iter(sentence.every(*TOPICS)), sentence.end)
     for item in sentence.find("measure"):
